@@ -1,0 +1,32 @@
+"""The rows of a data set. Labels travel apart from them, so that no reading job can see one."""
+
+from msgspec import Struct
+
+
+class Sample(Struct, frozen=True, omit_defaults=True):
+    """Where to find one recording."""
+
+    sequence: str
+    subject: str
+    sources: tuple[str, ...]  # absolute paths of files or folders
+    start: float | None = None  # seconds
+    end: float | None = None
+    fps: float | None = None  # of sources that hold no times
+
+    @property
+    def encrypted(self) -> bool:
+        return any(source.lower().endswith(".gpg") for source in self.sources)
+
+
+class Listing(Struct, frozen=True):
+    """A data set before any recording is opened, sorted by subject and then by sequence."""
+
+    samples: list[Sample]
+    labels: dict[str, float]  # by sequence; a reference recording may have none
+    scale: tuple[float, float]
+    label_name: str
+    columns: dict[str, dict[str, str]]  # the other columns, by lower-case name and then by sequence
+    references: list[str]  # sequences marked in the `reference` column
+    excluded: list[Sample]  # left out at the study's request
+    simulated: bool
+    label_files: list[str]  # where the labels came from, for provenance

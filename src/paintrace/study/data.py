@@ -1,0 +1,82 @@
+"""The keys under `dataset:`."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct, field
+
+Features = Literal["auto", "2d", "3d", "mesh", "blendshapes", "openpose", "openpose66"]
+Positive = Annotated[float, Meta(gt=0, le=1e9)]
+
+
+class Reading(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """How raw files become recordings."""
+
+    fps: Annotated[
+        Positive | None,
+        Meta(
+            description="The frame rate that every recording is brought to, and that files without times "
+            "are taken to have unless the sheet has an `fps` column. Without it: 25 for `biovid`, 60 for "
+            "`lee`, otherwise 30."
+        ),
+    ] = None
+    image_size: Annotated[
+        tuple[Positive, Positive] | None,
+        Meta(description="Width and height in pixels, for coordinates that were divided by them."),
+    ] = None
+    column_order: Annotated[
+        Literal["interleaved", "blocks"] | None,
+        Meta(description="For unnamed columns: `interleaved` is x, y, x, y; `blocks` is all x, then all y."),
+    ] = None
+    min_confidence: Annotated[
+        float | None,
+        Meta(description="Frames below it count as failed. Without it: 0.7 for OpenFace, 0.4 for OpenPose."),
+    ] = None
+    max_gap: Annotated[
+        float,
+        Meta(ge=0, le=60, description="The longest tracking gap that is filled, in seconds."),
+    ] = 0.5
+
+
+class Dataset(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """Where the recordings and their labels are."""
+
+    kind: Annotated[
+        Literal["sheet", "unbc", "biovid", "lee"], Meta(description="How the data is laid out.")
+    ] = "sheet"
+    path: Annotated[str, Meta(description="The sample sheet, or the data set's root folder.")]
+    label: Annotated[
+        str | None,
+        Meta(
+            description="The sheet column to predict. For `unbc`: `VAS` (the default), `OPR`, `AFF` or `SEN`."
+        ),
+    ] = None
+    scale: Annotated[
+        tuple[float, float] | None,
+        Meta(description="The least and greatest possible label. A sheet needs it; the others have one."),
+    ] = None
+    landmarks: Annotated[
+        str | None,
+        Meta(
+            description="A path pattern with `{subject}` and `{sequence}`: the landmarks for `biovid`, and "
+            "OpenPose files beside the AAM ones for `unbc`."
+        ),
+    ] = None
+    scores: Annotated[
+        str | None,
+        Meta(description="For `lee`: the sheet of pain scores, keyed by patient, collection and rating."),
+    ] = None
+    exclude: Annotated[list[str], Meta(description="Subjects or sequences to leave out.")] = []
+    exclude_low_responders: Annotated[
+        bool, Meta(description="For `biovid`: leave out the usual 20 subjects.")
+    ] = False
+    simulated: Annotated[
+        bool,
+        Meta(
+            description="Mark every table and figure as simulated. Data from `paintrace simulate` is always "
+            "marked."
+        ),
+    ] = False
+    reading: Reading = field(default_factory=Reading)
+
+
+PATH_KEYS = ("path", "landmarks", "scores")
