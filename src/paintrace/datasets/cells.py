@@ -1,0 +1,117 @@
+"""The cells of a CSV file or an Excel workbook, as text."""
+
+import csv
+import io
+import re
+import warnings
+import zipfile
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from paintrace.errors import InputError
+
+MOST_BYTES = 32_000_000
+MOST_UNPACKED_BYTES = 128_000_000
+MOST_ROWS = 200_000
+MOST_CELLS = 5_000_000
+SAVE_AS = "Save it as 'CSV UTF-8' or as .xlsx."
+
+Line = tuple[int, list[str]]  # the number that an editor shows, and the cells
+
+
+@dataclass(frozen=True)
+class Grid:
+    """One way to read a file: a worksheet, or the text split at one delimiter."""
+
+    name: str
+    delimiter: str
+    lines: Iterator[Line]  # those that hold anything, read on demand
+
+
+def read_grids(path: Path) -> list[Grid]:
+    if not path.is_file():
+        cause = "is a folder, not a sheet" if path.is_dir() else "does not exist"
+        raise InputError(f"{path} {cause}. Give the path of a .csv or .xlsx file.")
+    if path.stat().st_size > MOST_BYTES:
+        raise _too_large(path, f"{MOST_BYTES // 10**6} MB")
+    if path.suffix.lower() in (".xlsx", ".xlsm"):
+        return _worksheets(path)
+    try:
+        text = path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError:
+        raise InputError(f"{path} is not UTF-8 text. {SAVE_AS}") from None
+    if "\0" in text:
+        raise InputError(f"{path} is not UTF-8 text. {SAVE_AS}")
+    return [Grid(str(path), mark, _filled(path, _split(path, text, mark))) for mark in ",;\t|"]
+
+
+def _too_large(path: Path, limit: str) -> InputError:
+    return InputError(f"{path} is past the limit of {limit} for a sheet. Keep only what the study needs.")
+
+
+def _filled(path: Path, lines: Iterator[Line]) -> Iterator[Line]:
+    rows = total = 0
+    for number, cells in lines:
+        stripped = [cell.strip() for cell in cells]
+        rows += any(stripped)
+        total += len(cells) or 1
+        if rows > MOST_ROWS or total > MOST_CELLS:
+            raise _too_large(path, f"{MOST_ROWS:,} rows and {MOST_CELLS:,} cells, empty ones included,")
+        if any(stripped):
+            yield number, stripped
+
+
+def _split(path: Path, text: str, delimiter: str) -> Iterator[Line]:
+    # The extra line comes back whole unless an open quote has swallowed it, and rows before it too.
+    reader = csv.reader(io.StringIO(text + "\n\0"), delimiter=delimiter, skipinitialspace=True)
+    number = 1
+    try:
+        for cells in reader:
+            if cells == ["\0"]:
+                return
+            if cells and cells[-1].endswith("\0"):
+                break
+            yield number, cells
+            number = reader.line_num + 1
+    except csv.Error:
+        pass
+    raise InputError(f'{path}, line {number}: a cell never ends. Close or remove its opening quote (").')
+
+
+def _worksheets(path: Path) -> list[Grid]:
+    import openpyxl
+
+    content = io.BytesIO(path.read_bytes())
+    try:
+        if sum(member.file_size for member in zipfile.ZipFile(content).infolist()) > MOST_UNPACKED_BYTES:
+            raise _too_large(path, f"{MOST_UNPACKED_BYTES // 10**6} MB unpacked")
+        with warnings.catch_warnings(action="ignore"):  # about styles that openpyxl does not know
+            book = openpyxl.load_workbook(content, read_only=True, data_only=True)
+        return [
+            Grid(f"{path} [{sheet.title}]", "", iter(list(_filled(path, _worksheet_lines(sheet)))))
+            for sheet in book.worksheets
+            if sheet.sheet_state == "visible"
+        ]
+    except InputError:
+        raise
+    except Exception as error:  # a damaged workbook fails in zipfile, the XML parser or openpyxl
+        raise InputError(
+            f"{path} is damaged, has a password or is not a workbook ({error}). {SAVE_AS}"
+        ) from None
+
+
+def _worksheet_lines(sheet: Any) -> Iterator[Line]:
+    sheet.reset_dimensions()  # some writers state too small a size, which would drop rows
+    for number, cells in enumerate(sheet.iter_rows(), 1):
+        yield number, [_shown(cell) for cell in cells]
+
+
+def _shown(cell: Any) -> str:
+    value = cell.value
+    if isinstance(value, int | float) and not isinstance(value, bool) and float(value).is_integer():
+        # Excel shows 007 by storing 7 with the format 000.
+        padded = re.fullmatch("0+", cell.number_format or "")
+        return str(int(value)).zfill(len(padded[0]) if padded else 0)
+    return "" if value is None else str(value)

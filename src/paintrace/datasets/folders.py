@@ -1,0 +1,78 @@
+"""Finding things in users' folders without opening a recording."""
+
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+from paintrace.errors import InputError
+
+SIMULATED_MARKER = "SIMULATED"
+
+
+def natural_order(name: str) -> tuple[list[str | int], str]:
+    """A sort key that puts s2 before s10."""
+    parts = re.split(r"([0-9]{1,100})", name.casefold())
+    return [int(part) if index % 2 else part for index, part in enumerate(parts)], name
+
+
+def root_folder(path: str, kind: str) -> Path:
+    if not Path(path).is_dir():
+        raise InputError(f"{path} is not a folder. Set `dataset.path` to the root of the `{kind}` data.")
+    return Path(path)
+
+
+def children(folder: Path) -> list[Path]:
+    """What a folder holds, without the litter of operating systems; nothing if it is no folder."""
+    if not folder.is_dir():
+        return []
+    return sorted(path for path in folder.iterdir() if not path.name.startswith((".", "__MACOSX")))
+
+
+def subfolders(folder: Path) -> list[Path]:
+    return [path for path in children(folder) if path.is_dir()]
+
+
+def undoubled(folder: Path) -> Path:
+    """Unpacking an archive into a folder of its own name gives X/X."""
+    return folder / folder.name if (folder / folder.name).is_dir() else folder
+
+
+def check_pattern(pattern: str) -> list[str]:
+    if "{sequence}" in pattern:
+        return []
+    return [
+        f"`dataset.landmarks` is {pattern}, which lacks {{sequence}}. "
+        "Write a pattern like landmarks/{subject}/{sequence}.csv."
+    ]
+
+
+def fill_pattern(pattern: str, subject: str, sequence: str) -> str:
+    """Put names into a path pattern in one pass, so that braces in a name stay as they are."""
+    names = {"{subject}": subject, "{sequence}": sequence}
+
+    def replace(placeholder: re.Match[str]) -> str:
+        name = names[placeholder[0]]
+        if name in (".", "..") or "/" in name or "\\" in name:
+            raise InputError(f"{name!r} cannot be a file's name in `dataset.landmarks`. Rename it.")
+        return name
+
+    return re.sub(r"\{subject\}|\{sequence\}", replace, pattern)
+
+
+def with_trim_files(sources: tuple[str, ...]) -> tuple[str, ...]:
+    """Append the clip.json files that lie beside or inside the sources."""
+    beside = [Path(source + ending) for source in sources for ending in (".clip.json", "/clip.json")]
+    return tuple(dict.fromkeys([*sources, *(str(path) for path in beside if path.is_file())]))
+
+
+def marked_simulated(paths: Iterable[str | Path]) -> bool:
+    """Whether a simulator's marker lies in or above any of the paths, or what they link to."""
+    seen: set[Path] = set()
+    for path in paths:
+        for folder in (Path(path), Path(path).resolve()):
+            while folder not in seen:
+                if (folder / SIMULATED_MARKER).is_file():
+                    return True
+                seen.add(folder)
+                folder = folder.parent
+    return False

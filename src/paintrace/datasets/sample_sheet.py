@@ -1,0 +1,81 @@
+"""A sample sheet: one line a recording, with its subject, its files and its label."""
+
+import os
+import re
+from pathlib import Path, PureWindowsPath
+
+from msgspec.structs import replace
+
+from paintrace.datasets.entries import Entry, Found, repeated_sequences
+from paintrace.datasets.sheets import Row, column_name, read_sheet
+from paintrace.errors import InputError, raise_problems
+from paintrace.sample import Sample
+from paintrace.study.data import Dataset
+
+_PATH_COLUMN = re.compile(r"path(\d+|[ _].+)?")
+_OWN_COLUMNS = ("sequence", "subject", "start", "end", "fps", "reference")
+
+
+def list_sheet(dataset: Dataset) -> Found:
+    if not dataset.label:
+        raise InputError("`dataset.label` is missing. Name the sheet's column that holds the pain score.")
+    label = column_name(dataset.label)
+    entries = []
+    for row in read_sheet(dataset.path, ["sequence", "subject", "path", label]).rows:
+        entry = _entry(row, row.text("sequence", required=True), row.text("subject", required=True))
+        entry.label = row.number(label, required=not entry.reference)
+        entry.columns.pop(label, None)
+        entries.append(entry)
+    return Found(entries, dataset.label, None, [dataset.path])
+
+
+def list_unlabelled(path: str | Path) -> tuple[list[Sample], list[str]]:
+    """The samples of a sheet that needs only `path`, in its order, and the sequences marked as reference.
+
+    Without a `sequence` column the path is the name, and without a `subject` column the subject is "".
+    """
+    sheet = read_sheet(path, ["path"])
+    named = "sequence" in sheet.columns
+    entries = []
+    for row in sheet.rows:
+        sequence = row.text("sequence", required=True) if named else row.text("path").replace("\\", "/")
+        entry = _entry(row, sequence, row.text("subject", required="subject" in sheet.columns))
+        if not named and (entry.sample.start or entry.sample.end):
+            span = f"{entry.sample.start or 0:g}-{f'{entry.sample.end:g}' if entry.sample.end else 'end'}"
+            entry.sample = replace(entry.sample, sequence=f"{sequence} {span}")
+        entry.locate_sources()
+        entries.append(entry)
+    raise_problems([*(text for entry in entries for text in entry.problems), *repeated_sequences(entries)])
+    return [entry.sample for entry in entries], [e.sample.sequence for e in entries if e.reference]
+
+
+def _entry(row: Row, sequence: str, subject: str) -> Entry:
+    path_columns = [name for name in row.cells if _PATH_COLUMN.fullmatch(name)]
+    sources = tuple(
+        _source(row.cells[name], row.sheet.path.parent) for name in path_columns if row.cells[name]
+    )
+    if not sources:
+        row.text("path", required=True)
+    start, end, fps = row.number("start"), row.number("end"), row.number("fps")
+    if start is not None and start < 0:
+        row.complain(f"`start` is {start:g}. Give seconds from the beginning of the recording, 0 or more.")
+    if end is not None and end <= (start or 0):
+        row.complain(f"`end` is {end:g}, not after the start at {start or 0:g}. Give both in seconds.")
+    if fps is not None and fps <= 0:
+        row.complain(f"`fps` is {fps:g}. Give the frames per second, or leave it empty.")
+    return Entry(
+        Sample(sequence, subject, sources, start, end, fps),
+        row.where,
+        reference=row.flag("reference"),
+        columns=row.others([*_OWN_COLUMNS, *path_columns]),
+        problems=row.problems,
+    )
+
+
+def _source(text: str, folder: Path) -> str:
+    text = text.replace("\\", "/")
+    if PureWindowsPath(text).drive:
+        return text
+    path = Path.home() / text[2:] if text.startswith("~/") else folder / text
+    # Dropping "x/.." as text would name another file if x is a link.
+    return os.path.realpath(path) if ".." in path.parts else str(path)

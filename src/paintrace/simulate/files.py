@@ -1,0 +1,52 @@
+"""Writing that several simulated data sets share."""
+
+import csv
+import zipfile
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from paintrace.simulate.acting import Clip
+from paintrace.simulate.tracking import Camera, track_2d, track_confidences
+
+Files = Iterable[tuple[str, bytes]]  # names and contents
+OPENPOSE_FRAME_BYTES = 2_000
+
+_OPENPOSE_FRAME = (
+    b'{"version":1.3,"people":[{"person_id":[-1],"pose_keypoints_2d":[],"face_keypoints_2d":['
+    + b",".join([b"%.6g"] * 210)
+    + b'],"hand_left_keypoints_2d":[],"hand_right_keypoints_2d":[],"pose_keypoints_3d":[],'
+    b'"face_keypoints_3d":[],"hand_left_keypoints_3d":[],"hand_right_keypoints_3d":[]}]}'
+)
+
+
+def frames_as_text(template: bytes, frames: np.ndarray, name: str, first: int) -> Iterator[tuple[str, bytes]]:
+    """One file a frame. `name` has a place for the frame's number, and `template` for each of its values."""
+    for number, values in enumerate(frames.reshape(len(frames), -1).tolist(), first):
+        yield name.format(number), template % tuple(values)
+
+
+def openpose_files(clip: Clip, camera: Camera, rng: np.random.Generator, name: str, first: int = 0) -> Files:
+    keypoints = np.dstack([track_2d(clip, camera, rng), track_confidences(clip, rng)])
+    return frames_as_text(_OPENPOSE_FRAME, keypoints, name, first)
+
+
+def write_folder(folder: Path, files: Files) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, content in files:
+        (folder / name).write_bytes(content)
+
+
+def write_zip(path: Path, files: Files) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with zipfile.ZipFile(path, "w") as archive:
+        for name, content in files:
+            # ZipInfo's fixed date makes a seed give the same bytes every time.
+            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED, compresslevel=1)
+
+
+def write_sheet(path: Path, rows: Iterable[Sequence[object]], delimiter: str = ",") -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("w", newline="", encoding="utf-8") as stream:
+        csv.writer(stream, delimiter=delimiter, lineterminator="\n").writerows(rows)
