@@ -20,7 +20,7 @@ class Chooser:
 
     def __init__(self, request: Request) -> None:
         self._request = request
-        self._tracks: dict[Source, Track] = {}
+        self._tracks: dict[tuple[Source, Format], Track] = {}
 
     def choose(self) -> tuple[Source, Track]:
         """The first source with the request's features, and its track with nothing else in it."""
@@ -41,15 +41,15 @@ class Chooser:
         return None
 
     def _read(self, source: Source, features: Features) -> Track | None:
-        if source not in self._tracks:
-            possible = [kind for kind in FORMATS if kind.may_be(source)]
-            if possible and not any(features in kind.offers for kind in possible):
-                return None
-            kind = _identify(source, possible)
-            if features not in kind.offers:
-                return None
-            self._tracks[source] = kind.read(source, self._request)
-        return self._tracks[source]
+        possible = [kind for kind in FORMATS if kind.may_be(source)]
+        if possible and not any(features in kind.offers for kind in possible):
+            return None
+        kind = _identify(source, possible, features)
+        if features not in kind.offers:
+            return None
+        if (source, kind) not in self._tracks:
+            self._tracks[source, kind] = kind.read(source, self._request)
+        return self._tracks[source, kind]
 
     def _select(self, track: Track, features: Features) -> Track | None:
         if features == "blendshapes":
@@ -71,7 +71,9 @@ class Chooser:
         return replace(track, points=points, confidences=confidences, blendshapes=None)
 
 
-def _identify(source: Source, possible: list[Format]) -> Format:
+def _identify(source: Source, possible: list[Format], features: Features) -> Format:
+    if not source.is_file:  # a folder may hold two formats side by side
+        possible = sorted(possible, key=lambda kind: features not in kind.offers)
     for kind in possible:
         if kind.matches(source):
             return kind

@@ -6,7 +6,8 @@ import numpy as np
 
 from paintrace.errors import InputError
 from paintrace.readers import geometry, limits
-from paintrace.readers.timing import Timeline, Trim, frames_text, is_even, within
+from paintrace.readers.blendshapes import are_empty
+from paintrace.readers.timing import Timeline, Trim, frames_text, is_even, window
 from paintrace.readers.track import Track
 from paintrace.recording import Recording
 
@@ -18,14 +19,15 @@ def clean(
     track: Track, line: Timeline, trims: Sequence[Trim], fps: float | None, max_gap: float
 ) -> Recording:
     """Fill gaps of up to `max_gap` seconds, leave out the rest, and resample to `fps` if it is given."""
-    wanted = np.ones(len(line.times), bool)
-    for trim in trims:
-        wanted &= within(line, trim)
+    start, end = window(line, trims)
+    wanted = (line.times >= start) & (line.times < end)
     rows, times = line.rows[wanted], line.times[wanted]
     if not len(rows):
         raise InputError("has no frame between the start and the end. Correct the trim.")
     usable, reasons = _usable(track, rows)
-    if missing := int(_skipped(np.diff(times), line.period).sum()):
+    # Frames that are missing at the ends show only where the video's length is known.
+    edges = np.concatenate([[start - line.period], times, [end]]) if track.duration else times
+    if missing := int(_skipped(np.diff(edges), line.period).sum()):
         reasons[_MISSING] = missing
     because = ", ".join(f"{reason}: {count}" for reason, count in reasons.items())
     if not usable.any():
@@ -74,7 +76,7 @@ def _usable(track: Track, rows: np.ndarray) -> tuple[np.ndarray, dict[str, int]]
         checks.append(("empty or zero landmarks", ~geometry.has_face(track.points)))
         checks.append(("missing points", geometry.has_placeholders(track.points)))
     if track.blendshapes is not None:
-        checks.append(("empty blendshapes", ~np.isfinite(track.blendshapes).all(axis=1)))
+        checks.append(("empty blendshapes", are_empty(track.blendshapes)))
     usable = np.ones(len(rows), bool)
     reasons: dict[str, int] = {}
     for reason, failed in checks:

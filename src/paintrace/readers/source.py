@@ -40,7 +40,7 @@ class Source:
             if not self.is_folder and not Path(path).is_file():
                 raise InputError("no such file or folder. Check the path.")
         self.is_zip = not self.is_folder and self.name.endswith(".zip")
-        self.is_file = not self.is_folder and not self.is_zip
+        self.is_file: bool = not self.is_folder and not self.is_zip
 
     @contextmanager
     def blamed(self) -> Iterator[None]:
@@ -51,6 +51,8 @@ class Source:
             raise
         except InputError as error:
             raise SourceError(f"{self.path}: {error}") from None
+        except MemoryError:
+            raise SourceError(f"{self.path}: does not fit in memory. {limits.ADVICE}") from None
         except (
             OSError,
             EOFError,

@@ -2,7 +2,6 @@
 
 import csv
 import re
-from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
@@ -28,7 +27,7 @@ class Table:
         first = next((index for index in used[:_OPENING_LINES] if self._is_full(lines[index], width)), None)
         if first is None:
             raise InputError("holds no table. Expected columns separated by commas, semicolons or tabs.")
-        cells = self._cells(lines[first])
+        cells = self._split(lines[first])
         self.width = len(cells)
         numbered = [cell for cell in cells if cell][-width // 2 :]
         counts_up = all(map(str.isdecimal, numbered)) and (np.diff(np.array(numbered, float)) == 1).all()
@@ -36,7 +35,7 @@ class Table:
         self.header = cells if has_header else []
         used = [index for index in used if index >= first + has_header]
         self.notes: list[str] = []
-        if used and 1 < len(self._cells(lines[used[-1]])) < self.width and not content.endswith(b"\n"):
+        if used and 1 < len(self._split(lines[used[-1]])) < self.width and not content.endswith(b"\n"):
             self.notes.append("Left out the last row, which is cut off.")
             used.pop()
         if not used:
@@ -54,8 +53,12 @@ class Table:
         plain = [plain_name(cell) for cell in self.header]
         return next((plain.index(name) for name in names if name in plain), None)
 
-    def texts(self, column: int) -> list[str]:
-        return [cells[column].strip() for cells in csv.reader(self._rows, delimiter=self.delimiter)]
+    def texts(self, *names: str) -> list[str] | None:
+        index = self.find(*names)
+        return None if index is None else self.cells(index)
+
+    def cells(self, column: int) -> list[str]:
+        return [self._split(row)[column] for row in self._rows]
 
     def numbers(self, columns: Sequence[int]) -> np.ndarray:
         """(rows, columns), with NaN for empty cells."""
@@ -68,7 +71,7 @@ class Table:
             )
         except ValueError:
             values = np.empty((len(self), len(columns)))
-            for row, cells in enumerate(map(self._cells, rows)):
+            for row, cells in enumerate(map(self._split, rows)):
                 values[row] = [self._number(cells[column], row, column) for column in columns]
             return values
 
@@ -88,7 +91,7 @@ class Table:
                 "Correct or empty the cell."
             ) from None
 
-    def _cells(self, line: str) -> list[str]:
+    def _split(self, line: str) -> list[str]:
         try:
             cells = next(csv.reader([line], delimiter=self.delimiter, skipinitialspace=True))
         except csv.Error as error:
@@ -96,17 +99,19 @@ class Table:
         return [cell.strip() for cell in cells]
 
     def _is_full(self, line: str, width: int) -> bool:
-        return width > 1 and sum(map(bool, self._cells(line))) > width / 2
+        return width > 1 and sum(map(bool, self._split(line))) > width / 2
 
     def _complete(self, line: str, number: int) -> str:
         """The line with one cell per column, since a cell too many or too few would shift the rest."""
         if '"' not in line and line.count(self.delimiter) == self.width - 1:
             return line
-        cells = self._cells(line)
+        cells = self._split(line)
         if len(cells) >= self.width and not any(cells[self.width :]):
             return line
         if len(cells) == self.width - 1 and self.header and not self.header[-1]:
             return line + self.delimiter
+        if len(cells) <= 2 < self.width // 4:  # only the time of a frame without a face
+            return line + self.delimiter * (self.width - len(cells))
         raise InputError(
             f"line {number} has {len(cells)} cells where the table has {self.width} columns. "
             "Correct or remove that line."
@@ -132,12 +137,11 @@ def _delimiter_and_width(lines: list[str]) -> tuple[str, int]:
     """Commas come after tabs and semicolons, beside which they are decimal marks."""
     used = [line for line in lines if line.strip()]
     for delimiter in _DELIMITERS:
-        counts = Counter(line.count(delimiter) for line in used if delimiter in line)
-        if counts.total() * 2 >= len(used) > 0:
-            width = max(counts, key=lambda count: (counts[count], count)) + 1
+        counts = [line.count(delimiter) for line in used if delimiter in line]
+        if len(counts) * 2 >= len(used) > 0:
             if max(counts) > _MOST_COLUMNS:
                 raise InputError(
                     f"has more than the limit of {_MOST_COLUMNS:,} columns. Use a row per frame."
                 )
-            return delimiter, width
+            return delimiter, max(counts) + 1
     return ",", 1

@@ -1,5 +1,6 @@
 """When each frame was taken, and which part of a recording is wanted."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,6 +10,7 @@ from paintrace.readers.track import Track
 
 DEFAULT_FPS = 30.0
 _FASTEST_CAMERA = 500.0
+_LONGEST_PERIOD = 0.9
 _TIMESTAMP_ROUNDING = 1e-3
 
 
@@ -57,6 +59,11 @@ def timeline(track: Track, timeless_fps: float | None) -> Timeline:
     if len(times) < len(clock):
         notes.append(f"Ignored {frames_text(len(clock) - len(times))} with a repeated or missing timestamp.")
     period = _period(np.diff(times)) if len(times) > 1 else 1 / (timeless_fps or DEFAULT_FPS)
+    if clock is track.times and period > _LONGEST_PERIOD:
+        raise InputError(
+            f"has timestamps {period:.4g} apart, too far for seconds. Give them in seconds, or name a "
+            "column of milliseconds `timestamp_ms`."
+        )
     return Timeline(
         timed[first], times, period, origin, max(track.duration, times[-1] + period), tuple(notes)
     )
@@ -80,13 +87,18 @@ def is_even(steps: np.ndarray, period: float) -> bool:
     return bool((np.abs(steps - whole * period) <= 0.1 * period + _TIMESTAMP_ROUNDING).all())
 
 
-def within(line: Timeline, trim: Trim) -> np.ndarray:
-    """Which frames of the timeline lie from the trim's start up to, but not including, its end."""
+def window(line: Timeline, trims: Sequence[Trim]) -> tuple[float, float]:
+    """The start and end that all trims leave, a little early so that rounded timestamps fall right."""
+    starts, ends = zip((0.0, line.duration), *(_bounds(line, trim) for trim in trims), strict=True)
+    return max(starts) - _TIMESTAMP_ROUNDING, min(ends) - _TIMESTAMP_ROUNDING
+
+
+def _bounds(line: Timeline, trim: Trim) -> tuple[float, float]:
     for offset in (0.0, line.origin) if trim.may_be_clock else (0.0,):
         start = 0.0 if trim.start is None else trim.start - offset
         end = line.duration if trim.end is None else trim.end - offset
         if -_TIMESTAMP_ROUNDING <= start < min(end, line.duration) and end <= line.duration + line.period:
-            return (line.times >= start - _TIMESTAMP_ROUNDING) & (line.times < end - _TIMESTAMP_ROUNDING)
+            return start, end
     start_text = "the start" if trim.start is None else f"{trim.start:.10g} s"
     end_text = "the end" if trim.end is None else f"{trim.end:.10g} s"
     raise InputError(

@@ -29,7 +29,7 @@ class Reading(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     ] = None
     min_confidence: Annotated[
         float | None,
-        Meta(description="Frames below it count as failed. Without it: 0.7 for OpenFace, 0.4 for OpenPose."),
+        Meta(description="Frames below it count as failed. Without it: 0.7 for OpenFace, otherwise 0.4."),
     ] = None
     max_gap: Annotated[
         float,

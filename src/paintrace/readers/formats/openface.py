@@ -16,7 +16,8 @@ _ROW_COLUMNS = ("frame", "face_id", "timestamp", "confidence", "success")
 
 def _matches(source: Source) -> bool:
     table = source.table
-    if table.find("confidence") is None or "x_68" in table.header or "X_68" in table.header:
+    has_both = "x_0" in table.header and "X_0" in table.header
+    if (table.find("confidence") is None and not has_both) or table.find("x68") is not None:
         return False
     # Only case tells the 2D columns from the 3D ones.
     in_2d, in_3d = "x_0" in table.header and "z_0" not in table.header, "Z_0" in table.header
@@ -48,7 +49,7 @@ def _read(source: Source, request: Request) -> Track:
     least = request.min_confidence(_MIN_CONFIDENCE)
     failures = {
         "`success` is 0": column.get("success", np.ones(len(values))) != 1,
-        f"confidence under {least:g}": ~(column["confidence"] >= least),
+        f"confidence under {least:g}": ~(column.get("confidence", np.full(len(values), np.inf)) >= least),
         "empty or zero landmarks": ~geometry.has_face(points),
     }
     chosen, notes = follow_largest(numbers, points, ~np.any(list(failures.values()), axis=0))

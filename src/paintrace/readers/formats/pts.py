@@ -1,0 +1,22 @@
+"""iBUG's .pts: a file per frame, with the points between braces."""
+
+import re
+
+from paintrace.readers.frame_files import has_frame_files, read_point_files
+from paintrace.readers.track import Format
+
+_ENDING = re.compile(r"\.pts$", re.IGNORECASE)
+
+
+def _between_braces(content: bytes) -> list[bytes]:
+    inside, closing, _ = content.partition(b"{")[2].partition(b"}")
+    return inside.split() if closing else []
+
+
+FORMAT = Format(
+    name=".pts folder",
+    offers=("2d",),
+    may_be=lambda source: source.may_hold(".pts"),
+    matches=lambda source: has_frame_files(source, _ENDING),
+    read=lambda source, _: read_point_files(source, _ENDING, _between_braces),
+)
