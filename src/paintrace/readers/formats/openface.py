@@ -53,8 +53,9 @@ def _read(source: Source, request: Request) -> Track:
         "empty or zero landmarks": ~geometry.has_face(points),
     }
     chosen, notes = follow_largest(numbers, points, ~np.any(list(failures.values()), axis=0))
-    if notes and "face_id" not in column and "face" not in header:
-        raise InputError("repeats frame numbers and has no `face_id`. Keep one recording per file.")
+    faces = np.column_stack([numbers, column.get("face_id", numbers)])
+    if "frame" in column and len(np.unique(faces, axis=0)) < len(faces):
+        raise InputError("repeats a frame of the same face. Keep one recording per file.")
     failures[ABSENT] = ~chosen
     # One row per frame: the chosen face's, or else a failed one.
     ranked = np.lexsort((~chosen, numbers))
