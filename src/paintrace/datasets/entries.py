@@ -7,7 +7,7 @@ from pathlib import Path, PureWindowsPath
 
 from msgspec.structs import replace
 
-from paintrace.datasets.folders import fill_pattern, with_trim_files
+from paintrace.datasets.folders import existing_spelling, fill_pattern, unreadable, with_trim_files
 from paintrace.errors import InputError
 from paintrace.sample import Sample
 
@@ -36,14 +36,16 @@ class Entry:
 
     def locate_sources(self) -> None:
         """Check that every source exists, and add the files that trim them."""
+        located: tuple[str, ...] = ()
         try:
-            for source in self.sample.sources:
-                if not Path(source).exists():
-                    self.complain(f"{source} does not exist. {_missing_advice(source)}")
-            self.sample = replace(self.sample, sources=with_trim_files(self.sample.sources))
+            spellings = {source: existing_spelling(source) for source in self.sample.sources}
+            located = with_trim_files(tuple(filter(None, spellings.values())))
         except OSError as error:
-            self.complain(f"{error.filename}: {error.strerror}. Check the path and its permissions.")
-            self.sample = replace(self.sample, sources=())
+            self.complain(unreadable(error))
+        else:
+            for source in (source for source, spelling in spellings.items() if not spelling):
+                self.complain(f"{source} does not exist. {_missing_advice(source)}")
+        self.sample = replace(self.sample, sources=located)
 
 
 @dataclass

@@ -1,6 +1,7 @@
 """Finding things in users' folders without opening a recording."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -19,6 +20,16 @@ def root_folder(path: str, kind: str) -> Path:
     if not Path(path).is_dir():
         raise InputError(f"{path} is not a folder. Set `dataset.path` to the root of the `{kind}` data.")
     return Path(path)
+
+
+def unreadable(error: OSError) -> str:
+    return f"{error.filename}: {error.strerror}. Check the path and its permissions."
+
+
+def existing_spelling(path: str) -> str | None:
+    """The path as the disk has it: a copy from macOS keeps its accents in another Unicode form."""
+    spellings = (path, unicodedata.normalize("NFC", path), unicodedata.normalize("NFD", path))
+    return next((spelling for spelling in spellings if Path(spelling).exists()), None)
 
 
 def children(folder: Path) -> list[Path]:

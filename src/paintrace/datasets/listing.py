@@ -6,7 +6,7 @@ from difflib import get_close_matches
 
 from paintrace.datasets.biovid import list_biovid
 from paintrace.datasets.entries import Entry, Found, lookalike_subjects, repeated_sequences, shared_sources
-from paintrace.datasets.folders import marked_simulated, natural_order
+from paintrace.datasets.folders import marked_simulated, natural_order, unreadable
 from paintrace.datasets.lee import list_lee
 from paintrace.datasets.sample_sheet import list_sheet
 from paintrace.datasets.sheets import clean_name
@@ -27,7 +27,7 @@ def list_dataset(dataset: Dataset) -> Listing:
     except InputError as error:
         problems.append(str(error))
     except OSError as error:
-        problems.append(f"{error.filename}: {error.strerror}. Check the path and its permissions.")
+        problems.append(unreadable(error))
     else:
         kept, excluded = _exclude(found, dataset.exclude)
         scale = dataset.scale or found.scale

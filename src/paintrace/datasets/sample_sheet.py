@@ -7,13 +7,16 @@ from pathlib import Path, PureWindowsPath
 from msgspec.structs import replace
 
 from paintrace.datasets.entries import Entry, Found, repeated_sequences
-from paintrace.datasets.sheets import Row, column_name, read_sheet
+from paintrace.datasets.sheets import Row, Sheet, column_name, read_sheet
 from paintrace.errors import InputError, raise_problems
 from paintrace.sample import Sample
 from paintrace.study.data import Dataset
 
 _PATH_COLUMN = re.compile(r"path(\d+|[ _].+)?")
 _OWN_COLUMNS = ("sequence", "subject", "start", "end", "fps", "reference")
+_NEARLY_OWN_COLUMN = re.compile(
+    r"(start|end)[ _]?[(\[]?(?:s|secs?|seconds|ms|time|frame)[)\]]?|frame[ _]?rate"
+)
 
 
 def list_sheet(dataset: Dataset) -> Found:
@@ -21,7 +24,7 @@ def list_sheet(dataset: Dataset) -> Found:
         raise InputError("`dataset.label` is missing. Name the sheet's column that holds the pain score.")
     label = column_name(dataset.label)
     entries = []
-    for row in read_sheet(dataset.path, ["sequence", "subject", "path", label]).rows:
+    for row in _read(dataset.path, ["sequence", "subject", "path", label]).rows:
         entry = _entry(row, row.text("sequence", required=True), row.text("subject", required=True))
         entry.label = row.number(label, required=not entry.reference)
         entry.columns.pop(label, None)
@@ -34,7 +37,7 @@ def list_unlabelled(path: str | Path) -> tuple[list[Sample], list[str]]:
 
     Without a `sequence` column the path is the name, and without a `subject` column the subject is "".
     """
-    sheet = read_sheet(path, ["path"])
+    sheet = _read(path, ["path"])
     named = "sequence" in sheet.columns
     entries = []
     for row in sheet.rows:
@@ -49,11 +52,24 @@ def list_unlabelled(path: str | Path) -> tuple[list[Sample], list[str]]:
     return [entry.sample for entry in entries], [e.sample.sequence for e in entries if e.reference]
 
 
-def _entry(row: Row, sequence: str, subject: str) -> Entry:
-    path_columns = [name for name in row.cells if _PATH_COLUMN.fullmatch(name)]
-    sources = tuple(
-        _source(row.cells[name], row.sheet.path.parent) for name in path_columns if row.cells[name]
+def _read(path: str | Path, required: list[str]) -> Sheet:
+    """Refuses a column like `start (s)`: carried along as text, it would leave recordings untrimmed."""
+    sheet = read_sheet(path, required)
+    raise_problems(
+        [
+            f"{path}: the column `{near[0]}` would be ignored. Name it `{own}`, with values in "
+            f"{'seconds' if near[1] else 'frames per second'}, or give it an unrelated name."
+            for near in map(_NEARLY_OWN_COLUMN.fullmatch, sheet.columns)
+            if near and (own := near[1] or "fps") not in sheet.columns
+        ]
     )
+    return sheet
+
+
+def _entry(row: Row, sequence: str, subject: str) -> Entry:
+    path_columns = [name for name in row.sheet.columns if _PATH_COLUMN.fullmatch(name)]
+    paths = filter(None, (row.cells.get(name) for name in path_columns))
+    sources = tuple(_source(path, row.sheet.path.parent) for path in paths)
     if not sources:
         row.text("path", required=True)
     start, end, fps = row.number("start"), row.number("end"), row.number("fps")

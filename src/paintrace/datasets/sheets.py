@@ -11,18 +11,22 @@ from itertools import islice
 from pathlib import Path
 
 from paintrace.datasets.cells import Grid, Line, read_grids
+from paintrace.datasets.folders import unreadable
 from paintrace.errors import InputError, raise_problems
 
 HEADER_WITHIN = 20  # filled lines
 _NUMBER = re.compile(r"[+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][+-]?\d+)?")
 _MAYBE_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}")
+_INVISIBLE = str.maketrans("\u00a0\u202f", "  ", "\u200b\u200e\u200f\u202a\u202c\ufeff")
 _YES = ("yes", "y", "true", "1", "1.0", "x")
 _NO = ("no", "n", "false", "0", "0.0", "")
 
 
 def clean_name(text: str) -> str:
-    """One spelling for accents, which macOS and Windows encode differently."""
-    return unicodedata.normalize("NFC", text.strip())
+    """One spelling for what looks the same: accents from macOS or Windows, and pasted invisible spaces."""
+    return (
+        text.strip() if text.isascii() else unicodedata.normalize("NFC", text.translate(_INVISIBLE)).strip()
+    )
 
 
 def column_name(text: str) -> str:
@@ -95,7 +99,8 @@ class Row:
         return text.lower() in _YES
 
     def others(self, used: Sequence[str]) -> dict[str, str]:
-        return {column: self.text(column) for column in self.cells if column not in used}
+        """The cells of every column that is not `used`."""
+        return {column: self.text(column) for column in self.sheet.columns if column not in used}
 
 
 def read_sheet(path: str | Path, required: Sequence[str]) -> Sheet:
@@ -104,9 +109,7 @@ def read_sheet(path: str | Path, required: Sequence[str]) -> Sheet:
     try:
         grids = read_grids(path)
     except OSError as error:
-        raise InputError(
-            f"{path} cannot be read: {error.strerror}. Check the path and its permissions."
-        ) from None
+        raise InputError(unreadable(error)) from None
     grid, (number, names) = _find_header(path, grids, [column_name(name) for name in required])
     raise_problems(
         [
@@ -139,10 +142,11 @@ def _find_header(path: Path, grids: list[Grid], required: list[str]) -> tuple[Gr
     found: list[tuple[Grid, Line]] = []
     near: list[Line] = []
     failures: list[InputError] = []
+    wanted = {name.replace("_", " "): name for name in required}  # "Subject Name" serves for subject_name
     for grid in grids:
         try:
             for number, cells in islice(grid.lines, HEADER_WITHIN):
-                names = [column_name(cell) for cell in cells]
+                names = [wanted.get(name.replace("_", " "), name) for name in map(column_name, cells)]
                 if set(required) <= set(names):
                     found.append((grid, (number, names)))
                     break
