@@ -216,3 +216,10 @@ def test_reading_imports_no_heavy_library(tmp_path):
     )
     output = subprocess.check_output([sys.executable, "-c", script, *paths], text=True)
     assert output.strip() == "[12, 12, 12, 2] set()"
+
+
+def test_normalised_points_under_openface_headers(tmp_path):
+    path = w.write_openface(tmp_path / "a.csv", POINTS / SIZE[:2])
+    with pytest.raises(InputError, match="image_size"):
+        read_recording(path)
+    assert_allclose(read_recording(path, image_size=SIZE[:2]).points, POINTS[:, :68], atol=0.1)

@@ -12,6 +12,7 @@ from paintrace.readers.track import Track
 from paintrace.recording import Recording
 
 _SAME_RATE = 0.02
+_PIECE = 1000
 _MISSING = "missing from the source"
 
 
@@ -80,9 +81,9 @@ def _usable(track: Track, rows: np.ndarray) -> tuple[np.ndarray, dict[str, int]]
     usable = np.ones(len(rows), bool)
     reasons: dict[str, int] = {}
     for reason, failed in checks:
-        if count := int((usable & failed[rows]).sum()):
-            reasons[reason] = reasons.get(reason, 0) + count
-        usable &= ~failed[rows]
+        if count := np.count_nonzero(usable & failed[rows]):
+            reasons[reason] = reasons.get(reason, 0) + int(count)
+            usable &= ~failed[rows]
     return usable, reasons
 
 
@@ -125,7 +126,8 @@ def interpolate(known: np.ndarray, values: np.ndarray, rows: np.ndarray, grid: n
     result = values[rows[before]]
     between = np.flatnonzero((grid > known[before]) & (after > before))
     # In pieces, so that a long mesh is not copied three more times.
-    for piece in np.array_split(between, len(between) // 1000 + 1):
+    for first in range(0, len(between), _PIECE):
+        piece = between[first : first + _PIECE]
         share = (grid[piece] - known[before[piece]]) / (known[after[piece]] - known[before[piece]])
         result[piece] += ((values[rows[after[piece]]] - result[piece]).T * share).T
     return result

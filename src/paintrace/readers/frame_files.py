@@ -1,6 +1,5 @@
 """Recordings that are stored as one file per frame."""
 
-import re
 from collections.abc import Callable
 
 import numpy as np
@@ -13,33 +12,25 @@ from paintrace.readers.track import Track
 UNREADABLE = "cut-off or unreadable file"
 
 
-def has_frame_files(source: Source, ending: re.Pattern[str]) -> bool:
-    return any(map(ending.search, source.files))
-
-
-def frame_files(source: Source, ending: re.Pattern[str]) -> tuple[list[str], np.ndarray]:
-    """The files with this ending in frame order, and their numbers: the digits just before the ending."""
-    numbered, recordings = [], set()
-    for file in source.files:
-        if match := ending.search(file):
-            stem = file[: match.start()]
-            recording = stem.rstrip("0123456789")
-            recordings.add(recording)
-            numbered.append((int(stem[len(recording) :][-15:] or 0), file))
+def in_frame_order(files: list[str], ending: str) -> tuple[list[str], np.ndarray]:
+    """The files in frame order, and their numbers: the digits just before the ending."""
+    limits.check_frames(len(files))
+    stems = [file[: -len(ending)] for file in files]
+    recordings = sorted({stem.rstrip("0123456789") for stem in stems})
     if len(recordings) > 1:
-        first, second = sorted(recordings)[:2]
         raise InputError(
-            f"holds the frames of several recordings, such as {first}* and {second}*. "
+            f"holds the frames of several recordings, such as {recordings[0]}* and {recordings[1]}*. "
             "Give each recording its own folder."
         )
-    limits.check_frames(len(numbered))
-    numbers, files = zip(*sorted(numbered), strict=True)
-    return list(files), np.array(numbers)
+    first_digit = len(recordings[0])
+    numbers = np.array([int(stem[first_digit:][-15:] or 0) for stem in stems])
+    order = np.argsort(numbers)
+    return [files[index] for index in order.tolist()], numbers[order]
 
 
-def read_point_files(source: Source, ending: re.Pattern[str], words: Callable[[bytes], list[bytes]]) -> Track:
+def read_point_files(source: Source, ending: str, words: Callable[[bytes], list[bytes]]) -> Track:
     """Files of x y pairs, which `words` picks out of each file's content."""
-    files, numbers = frame_files(source, ending)
+    files, numbers = in_frame_order(source.files(ending), ending)
     frames = []
     for file in files:
         try:

@@ -55,8 +55,7 @@ def set_points(track: Track, points: np.ndarray, request: Request) -> None:
 
 
 def _some_faces(points: np.ndarray) -> np.ndarray:
-    rows = np.flatnonzero(geometry.has_face(points))
-    return points[rows[:: len(rows) // 100 + 1]]
+    return geometry.some_faces(points, np.flatnonzero(geometry.has_face(points)))
 
 
 def _is_in_unit_square(faces: np.ndarray) -> bool:

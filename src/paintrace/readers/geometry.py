@@ -23,19 +23,28 @@ def check_layout(points: np.ndarray) -> None:
 def has_face(points: np.ndarray) -> np.ndarray:
     """For each frame, whether all its points are numbers and they are not all in one place."""
     flat = points.reshape(len(points), -1)
+    dimensions = points.shape[2]
     finite = np.maximum(flat.max(axis=1), -flat.min(axis=1)) < _LARGEST_COORDINATE
-    return finite & (points[:, 1:, :2] != points[:, :1, :2]).any(axis=(1, 2))
+    return finite & (flat[:, dimensions:] != flat[:, :-dimensions]).any(axis=1)
+
+
+def some_faces(points: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    """A few of these frames, spread over the recording: enough to tell its units."""
+    return points[rows[:: len(rows) // 16 + 1]]
 
 
 def has_placeholders(points: np.ndarray) -> np.ndarray:
     """For each frame, whether a point lies at (0, 0) or (-1, -1), where trackers put those they miss."""
+    if points.min() > 0:
+        return np.zeros(len(points), bool)
     x, y = points[..., 0], points[..., 1]
     in_image = (x < 0).mean(axis=1) < 0.25  # a centred face may really have a point there
     return in_image & ((x == y) & ((x == 0) | (x == -1))).any(axis=1)
 
 
 def is_normalised(faces: np.ndarray) -> bool:
-    return len(faces) > 0 and bool(np.median(np.abs(faces[:, :, :2]).max(axis=(1, 2))) < _LARGEST_NORMALISED)
+    small = (np.abs(faces[..., :2]) < _LARGEST_NORMALISED).all(axis=(1, 2))
+    return bool(small.sum() > len(faces) / 2)
 
 
 def image_size(reading: Reading, what: str) -> np.ndarray:
@@ -47,11 +56,11 @@ def image_size(reading: Reading, what: str) -> np.ndarray:
     return np.array(reading.image_size)
 
 
-def _features(points: np.ndarray) -> list[np.ndarray]:
-    """The right eye, left eye, outer lips and nose tip, each as (..., points, dimensions)."""
-    standard = POINT_LAYOUTS[points.shape[-2]].standard
-    parts = (range(36, 42), range(42, 48), range(48, 60), [30])
-    return [points[..., [standard[number] for number in part], :] for part in parts]
+def _features(frame: np.ndarray) -> list[np.ndarray]:
+    """The right eye, left eye, outer lips and nose tip, each as (points, dimensions)."""
+    standard = POINT_LAYOUTS[len(frame)].standard
+    picked = frame[[standard[number] for number in (*range(36, 60), 30)]]
+    return [picked[:6], picked[6:12], picked[12:24], picked[24:]]
 
 
 def looks_like_face(frame: np.ndarray) -> bool:
@@ -67,8 +76,6 @@ def looks_like_face(frame: np.ndarray) -> bool:
 def axis_signs(frame: np.ndarray) -> np.ndarray:
     """The factors that give a face x to the right, y down and z away."""
     signs = np.ones(frame.shape[1])
-    if not looks_like_face(frame):
-        return signs
     right, left, lips, tip = (part.mean(axis=0) for part in _features(frame))
     across, down = left - right, lips - (left + right) / 2
     y_up = down[1] < -abs(down[0])
@@ -80,4 +87,4 @@ def axis_signs(frame: np.ndarray) -> np.ndarray:
         nose_depth = (tip - lips) * signs @ away / np.linalg.norm(away)
         if nose_depth > 0.02 * np.linalg.norm(across):
             signs[2] = -1
-    return signs
+    return signs if signs.min() > 0 or looks_like_face(frame) else np.abs(signs)

@@ -1,6 +1,7 @@
 """Choose one person among the faces that a tracker found."""
 
 import math
+from itertools import groupby
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from paintrace.errors import InputError
 _MOST_CHANGE = 0.75
 # A person who is missed at the start still counts if seen this often, relative to the one seen most.
 _STEADY_SHARE = 0.8
-_MOST_FACES = 50
+_MOST_PAIRS = 2500
 
 ABSENT = "the chosen person is out of view"
 
@@ -26,9 +27,10 @@ def follow_largest(
     faces = np.flatnonzero(usable)
     if (np.diff(frames[faces]) > 0).all():
         return usable, []
-    flat = points[faces, :, :2]
-    sizes = np.ptp(flat, axis=1).max(axis=1)
-    people = _link(frames[faces], np.column_stack([flat.mean(axis=1), sizes]))
+    x, y = points[faces, :, 0], points[faces, :, 1]
+    sizes = np.maximum(np.ptp(x, axis=1), np.ptp(y, axis=1)).clip(1e-9, 1e9)
+    places = np.column_stack([x.mean(axis=1), y.mean(axis=1), sizes])
+    people = np.array(_link(frames[faces].tolist(), places.tolist()))
     _, first, seen = np.unique(people, return_index=True, return_counts=True)
     eligible = (frames[faces[first]] == frames[faces[0]]) | (seen >= _STEADY_SHARE * seen.max())
     chosen = np.zeros(len(frames), bool)
@@ -36,24 +38,29 @@ def follow_largest(
     return chosen, ["Several faces are in view; followed the person who starts largest."]
 
 
-def _link(frames: np.ndarray, places: np.ndarray) -> np.ndarray:
-    """Number the people, given each face's x, y and size."""
-    people = np.full(len(frames), -1)
-    last_seen = np.empty((0, 3))
-    for faces in np.split(np.arange(len(frames)), np.flatnonzero(np.diff(frames)) + 1):
-        if len(faces) > _MOST_FACES or len(last_seen) > _MOST_FACES**2:
+def _change(old: list[float], new: list[float]) -> float:
+    return math.hypot(new[0] - old[0], new[1] - old[1]) / old[2] + abs(math.log(new[2] / old[2]))
+
+
+def _link(frames: list[int], places: list[list[float]]) -> list[int]:
+    """Number the people, given each face's x, y and size. The closest pairs are matched first."""
+    people = [-1] * len(frames)
+    last_seen: dict[int, list[float]] = {}
+    for _, group in groupby(range(len(frames)), frames.__getitem__):
+        faces = list(group)
+        if len(faces) * max(len(last_seen), len(faces)) > _MOST_PAIRS:
             raise InputError("holds too many faces to follow one. Crop the video to the subject.")
-        here = places[faces, None]
-        change = np.linalg.norm(here[..., :2] - last_seen[:, :2], axis=2) / last_seen[:, 2]
-        change += np.abs(np.log(here[..., 2] / last_seen[:, 2]))
-        if change.shape == (1, 1):
-            change[:] = 0  # nobody else has been seen
-        while change.size and change.min() < _MOST_CHANGE:
-            face, person = divmod(int(change.argmin()), len(last_seen))
-            people[faces[face]] = person
-            change[face], change[:, person] = math.inf, math.inf
-        new = faces[people[faces] < 0]
-        people[new] = len(last_seen) + np.arange(len(new))
-        last_seen = np.concatenate([last_seen, places[new]])
-        last_seen[people[faces]] = places[faces]
+        pairs = [(_change(old, places[face]), face, who) for face in faces for who, old in last_seen.items()]
+        taken = set()
+        for change, face, who in sorted(pairs):
+            # Until a second person has been seen, any lone face is the first one's.
+            if change >= _MOST_CHANGE and len(pairs) > 1:
+                break
+            if people[face] < 0 and who not in taken:
+                people[face] = who
+                taken.add(who)
+        for face in faces:
+            if people[face] < 0:
+                people[face] = len(last_seen)
+            last_seen[people[face]] = places[face]
     return people

@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import lzma
 import os
 import re
 import zipfile
@@ -16,6 +17,16 @@ from paintrace.readers import gpg, limits
 from paintrace.readers.table import Table
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".txt")
+_SMALL_FILE_BYTES = 2**16
+_READ_ERRORS = (
+    OSError,
+    EOFError,
+    UnicodeError,
+    NotImplementedError,
+    zipfile.BadZipFile,
+    zlib.error,
+    lzma.LZMAError,
+)
 _STAGE_ZIP = re.compile(r"-(face|pose)\.zip$")
 
 
@@ -24,7 +35,7 @@ class SourceError(InputError):
 
 
 def _is_clutter(name: str) -> bool:
-    return name.startswith(".") or name == "__MACOSX"
+    return name[:1] == "." or name == "__MACOSX"
 
 
 class Source:
@@ -33,6 +44,7 @@ class Source:
     def __init__(self, path: str, cleanup: ExitStack) -> None:
         self.path = path
         self._cleanup = cleanup
+        self._files_by_ending: dict[str, list[str]] = {}
         self.encrypted = path.lower().endswith(".gpg")
         self.name = Path(path).name.lower().removesuffix(".gpg").removesuffix(".gz")
         with self.blamed():
@@ -53,39 +65,45 @@ class Source:
             raise SourceError(f"{self.path}: {error}") from None
         except MemoryError:
             raise SourceError(f"{self.path}: does not fit in memory. {limits.ADVICE}") from None
-        except (
-            OSError,
-            EOFError,
-            zlib.error,
-            zipfile.BadZipFile,
-            NotImplementedError,
-            UnicodeError,
-        ) as error:
+        except _READ_ERRORS as error:
             raise SourceError(
                 f"{self.path}: cannot be read ({error}). Check its permissions, or copy it again."
             ) from None
 
+    def files(self, ending: str) -> list[str]:
+        """The paths of the files inside, at any depth, whose names have this lower-case ending."""
+        if ending not in self._files_by_ending:
+            # Most formats that ask find nothing, which one search through all names tells quickly.
+            names, listing = self._listing
+            lowered = listing.split("\0") if ending in listing else []
+            found = [name for name, lower in zip(names, lowered, strict=False) if lower.endswith(ending)]
+            self._files_by_ending[ending] = found
+        return self._files_by_ending[ending]
+
     @cached_property
-    def files(self) -> list[str]:
-        """The paths of the files inside, at any depth, with forward slashes."""
-        if self.is_file:
-            return [self.name]
-        if self.is_zip:
-            return sorted(self._entries)
+    def _listing(self) -> tuple[list[str], str]:
+        names = sorted([self.name] if self.is_file else self._entries if self.is_zip else self._walk())
+        return names, "\0".join(names).lower()
+
+    def _walk(self) -> list[str]:
         found: list[str] = []
         folders = [""]
-        while folders:
-            folder = folders.pop()
+        for folder in folders:
             with os.scandir(f"{self.path}/{folder}") as entries:
                 for entry in entries:
-                    if _is_clutter(entry.name):
-                        continue
-                    if entry.is_dir(follow_symlinks=False):
-                        folders.append(f"{folder}{entry.name}/")
-                    elif entry.is_file():
-                        found.append(folder + entry.name)
-                        _check_file_count(len(found))
-        return sorted(found)
+                    if not _is_clutter(name := entry.name):
+                        if entry.is_file():
+                            found.append(folder + name)
+                        elif entry.is_dir(follow_symlinks=False):
+                            folders.append(f"{folder}{name}/")
+            _check_file_count(len(found))
+        return found
+
+    @cached_property
+    def _folder(self) -> int:
+        descriptor = os.open(self.path, os.O_RDONLY)
+        self._cleanup.callback(os.close, descriptor)
+        return descriptor
 
     def read(self, file: str, most_bytes: int = limits.MOST_FILE_BYTES) -> bytes:
         """The content of one of `files`."""
@@ -95,12 +113,15 @@ class Source:
             limits.check_bytes(self._entries[file].file_size, most_bytes, file)
             with self._zip.open(self._entries[file]) as stream:
                 return stream.read(self._entries[file].file_size)
-        # Half the time of open(), which matters with a file per frame.
-        descriptor = os.open(f"{self.path}/{file}", os.O_RDONLY)
+        # A small file takes three system calls, far fewer than with open(), and there is one per frame.
+        descriptor = os.open(file, os.O_RDONLY, dir_fd=self._folder)
         try:
-            size = os.fstat(descriptor).st_size
-            limits.check_bytes(size, most_bytes, file)
-            return os.read(descriptor, size)
+            content = os.read(descriptor, _SMALL_FILE_BYTES)
+            if len(content) == _SMALL_FILE_BYTES:
+                size = os.fstat(descriptor).st_size
+                limits.check_bytes(size, most_bytes, file)
+                content = os.pread(descriptor, size, 0)
+            return content
         finally:
             os.close(descriptor)
 

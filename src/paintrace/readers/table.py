@@ -58,7 +58,7 @@ class Table:
         return None if index is None else self.cells(index)
 
     def cells(self, column: int) -> list[str]:
-        return [self._split(row)[column] for row in self._rows]
+        return [row.split(self.delimiter)[column].strip() for row in self._rows]
 
     def numbers(self, columns: Sequence[int]) -> np.ndarray:
         """(rows, columns), with NaN for empty cells."""
@@ -66,13 +66,12 @@ class Table:
             limits.check_frames(len(self), len(columns))
         rows = self._rows if self.delimiter == "," else [row.replace(",", ".") for row in self._rows]
         try:
-            return np.loadtxt(
-                rows, delimiter=self.delimiter, usecols=columns, quotechar='"', comments=None, ndmin=2
-            )
+            return np.loadtxt(rows, delimiter=self.delimiter, usecols=columns, comments=None, ndmin=2)
         except ValueError:
             values = np.empty((len(self), len(columns)))
-            for row, cells in enumerate(map(self._split, rows)):
-                values[row] = [self._number(cells[column], row, column) for column in columns]
+            for row, line in enumerate(rows):
+                cells = line.split(self.delimiter)
+                values[row] = [self._number(cells[column].strip(), row, column) for column in columns]
             return values
 
     def column(self, *names: str) -> np.ndarray | None:
@@ -102,20 +101,21 @@ class Table:
         return width > 1 and sum(map(bool, self._split(line))) > width / 2
 
     def _complete(self, line: str, number: int) -> str:
-        """The line with one cell per column, since a cell too many or too few would shift the rest."""
+        """The line unquoted, with one cell per column: a cell too many or too few would shift the rest."""
         if '"' not in line and line.count(self.delimiter) == self.width - 1:
             return line
         cells = self._split(line)
-        if len(cells) >= self.width and not any(cells[self.width :]):
-            return line
-        if len(cells) == self.width - 1 and self.header and not self.header[-1]:
-            return line + self.delimiter
-        if len(cells) <= 2 < self.width // 4:  # only the time of a frame without a face
-            return line + self.delimiter * (self.width - len(cells))
-        raise InputError(
-            f"line {number} has {len(cells)} cells where the table has {self.width} columns. "
-            "Correct or remove that line."
-        )
+        lacks_only_trailing = len(cells) == self.width - 1 and self.header[-1:] == [""]
+        holds_only_time = len(cells) <= 2 < self.width // 4  # a frame without a face
+        if any(cells[self.width :]) or (
+            len(cells) < self.width and not lacks_only_trailing | holds_only_time
+        ):
+            raise InputError(
+                f"line {number} has {len(cells)} cells where the table has {self.width} columns. "
+                "Correct or remove that line."
+            )
+        plain = [cell.replace(self.delimiter, " ") for cell in cells]
+        return self.delimiter.join(plain + [""] * (self.width - len(cells)))
 
 
 def plain_name(name: str) -> str:

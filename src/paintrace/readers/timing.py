@@ -77,7 +77,7 @@ def _is_camera_clock(clock: np.ndarray) -> bool:
 
 def _period(steps: np.ndarray) -> float:
     """The mean of the steps that skip no frame, which averages out the rounding of timestamps."""
-    usual = np.quantile(steps, 0.5, method="lower")
+    usual = np.sort(steps)[(len(steps) - 1) // 2]
     return float(steps[steps < 1.5 * usual].mean())
 
 

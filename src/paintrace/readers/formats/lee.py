@@ -14,9 +14,7 @@ from paintrace.readers.blendshapes import in_standard_order
 from paintrace.readers.source import Source
 from paintrace.readers.track import Format, Request, Track
 
-_FILE = re.compile(
-    r"(?P<video>[^/]*_\d{4}-\d\d-\d\d_\d\d-\d\d-\d\d)(?P<chunk>_face_\d+)?\.json$", re.IGNORECASE
-)
+_NAME_END = re.compile(r"_\d{4}-\d\d-\d\d_\d\d-\d\d-\d\d(?=(_face_\d+)?\.(?i:json)$)")
 _HALF_TURN = np.array([1, -1, -1], np.float32)  # ARKit has y up and z towards the camera
 _Content = TypeVar("_Content")
 
@@ -54,12 +52,18 @@ def _may_be(source: Source) -> bool:
     return source.may_hold(".json", stage_zip="face")
 
 
+def _named_files(source: Source) -> list[re.Match[str]]:
+    # The cheap test first spares a search through each of OpenPose's many names.
+    files = [file for file in source.files(".json") if file[-8:-7] == "-" or "_face_" in file]
+    return [match for match in map(_NAME_END.search, files) if match]
+
+
 def _files(source: Source, chunks: bool) -> list[str]:
-    matches = [match for match in map(_FILE.search, source.files) if match]
-    videos = sorted({match["video"] for match in matches})
+    matches = _named_files(source)
+    videos = sorted({match.string[: match.end()].rpartition("/")[2] for match in matches})
     if len(videos) > 1:
         raise InputError(f"holds several videos, such as {videos[0]} and {videos[1]}. Keep one per folder.")
-    return [match.string for match in matches if bool(match["chunk"]) == chunks]
+    return [match.string for match in matches if bool(match[1]) == chunks]
 
 
 def _decode(content: bytes | msgspec.Raw, kind: type[_Content], file: str) -> _Content:
@@ -127,6 +131,6 @@ FORMAT = Format(
     name="Lee et al.'s face data",
     offers=("3d", "mesh", "blendshapes"),
     may_be=_may_be,
-    matches=lambda source: any(map(_FILE.search, source.files)),
+    matches=lambda source: bool(_named_files(source)),
     read=_read,
 )

@@ -4,6 +4,7 @@ import numpy as np
 
 from paintrace.errors import InputError
 from paintrace.readers import geometry, limits
+from paintrace.readers.generic import set_points
 from paintrace.readers.people import ABSENT, follow_largest
 from paintrace.readers.rows import check_order, frame_numbers
 from paintrace.readers.source import Source
@@ -60,13 +61,16 @@ def _read(source: Source, request: Request) -> Track:
     # One row per frame: the chosen face's, or else a failed one.
     ranked = np.lexsort((~chosen, numbers))
     rows = ranked[np.unique(numbers[ranked], return_index=True)[1]]
-    return Track(
+    track = Track(
         numbers=numbers[rows],
         times=check_order(column["timestamp"][rows]) if "timestamp" in column else None,
         points=points[rows],
         failures={reason: failed[rows] for reason, failed in failures.items()},
         notes=table.notes + notes,
     )
+    if in_2d:  # other tools write these headers too, some with normalised coordinates
+        set_points(track, points[rows], request)
+    return track
 
 
 FORMAT = Format("OpenFace CSV", ("2d", "3d"), lambda source: source.is_table, _matches, _read)

@@ -1,6 +1,5 @@
 """OpenPose JSON: a file per frame, with 70 face points and their confidences for each person."""
 
-import re
 import struct
 
 import msgspec
@@ -9,16 +8,17 @@ import numpy as np
 from paintrace.errors import InputError
 from paintrace.readers import geometry, limits
 from paintrace.readers.formats.lee import video_information
-from paintrace.readers.frame_files import UNREADABLE, frame_files, has_frame_files
+from paintrace.readers.frame_files import UNREADABLE, in_frame_order
 from paintrace.readers.people import ABSENT, follow_largest
 from paintrace.readers.source import Source
 from paintrace.readers.track import Format, Request, Track
 from paintrace.study.data import Reading
 
-_ENDING = re.compile(r"(_keypoints|(?<=\d{12}))\.json$", re.IGNORECASE)
-_VIDEO_FRAME = re.compile(r"\d{12}(_keypoints)?\.json$", re.IGNORECASE)
+_ENDING = "_keypoints.json"
+_VIDEO_DIGITS = 12
 _POINTS = 70
-_FACE = struct.Struct(f"{3 * _POINTS}d")  # packs a list several times as fast as NumPy converts it
+_NUMBERS = 3 * _POINTS
+_FACE = struct.Struct(f"{_NUMBERS}d")  # packs a list several times as fast as NumPy converts it
 
 
 class _Person(msgspec.Struct, gc=False):
@@ -33,31 +33,45 @@ class _Frame(msgspec.Struct, gc=False):
 _DECODER = msgspec.json.Decoder(_Frame)
 
 
+def _is_video_frame(file: str, ending: str) -> bool:
+    return file[-len(ending) - _VIDEO_DIGITS : -len(ending)].isdecimal()
+
+
+def _files(source: Source) -> tuple[list[str], str]:
+    """The frames' files and their ending. Lee et al.'s names stop at the frame number."""
+    if files := source.files(_ENDING):
+        return files, _ENDING
+    return [file for file in source.files(".json") if _is_video_frame(file, ".json")], ".json"
+
+
 def _read(source: Source, request: Request) -> Track:
-    files, numbers = frame_files(source, _ENDING)
+    files, ending = _files(source)
+    files, numbers = in_frame_order(files, ending)
     frames, faces, unreadable = _faces(source, files)
-    points, confidences = faces[..., :2], faces[..., 2]
     least = request.min_confidence(geometry.MIN_CONFIDENCE)
-    found = (confidences > 0).any(axis=1) & geometry.has_face(points)
-    confident = found & (confidences.mean(axis=1) >= least)
-    chosen, notes = follow_largest(frames, points, confident)
+    confidence = faces[..., 2].mean(axis=1)
+    found = confidence > 0
+    confident = found & (confidence >= least)
+    chosen, notes = follow_largest(frames, faces, confident)
 
     def frames_without(mask: np.ndarray) -> np.ndarray:
         return np.bincount(frames[mask], minlength=len(files)) == 0
 
-    kept = np.full((len(files), _POINTS, 3), np.nan)
-    kept[frames[chosen]] = faces[chosen]
-    kept[..., :2] = _in_pixels(kept[..., :2], points[chosen], request.reading)
+    kept, seen = faces, frames[chosen]
+    if not len(seen) == len(faces) == len(files):
+        kept = np.zeros((len(files), _POINTS, 3))
+        kept[seen] = faces[chosen]
+    points, confidences = np.stack([kept[..., 0], kept[..., 1]], axis=2), kept[..., 2]
     track = Track(
-        numbers=numbers if _VIDEO_FRAME.search(files[0]) else numbers - numbers[0],
-        points=kept[..., :2],
-        confidences=kept[..., 2],
+        numbers=numbers if _is_video_frame(files[0], ending) else numbers - numbers[0],
+        points=_in_pixels(points, geometry.some_faces(points, seen), request.reading),
+        confidences=confidences,
         failures={
             UNREADABLE: unreadable,
             "no face found": frames_without(found),
             f"confidence under {least:g}": frames_without(confident),
             ABSENT: frames_without(chosen),
-            "missing points": (kept[..., 2] == 0).any(axis=1),
+            "missing points": np.any(confidences == 0, axis=1),
         },
         notes=notes,
     )
@@ -71,7 +85,7 @@ def _faces(source: Source, files: list[str]) -> tuple[np.ndarray, np.ndarray, np
     frames: list[int] = []
     faces = bytearray()
     unreadable = np.zeros(len(files), bool)
-    has_people = False
+    has_people = has_faces = False
     for index, file in enumerate(files):
         content = source.read(file, limits.MOST_FRAME_FILE_BYTES)
         try:
@@ -82,13 +96,17 @@ def _faces(source: Source, files: list[str]) -> tuple[np.ndarray, np.ndarray, np
         for person in people:
             has_people = True
             face = person.face_keypoints_2d or person.face_keypoints
-            if len(face) == 3 * _POINTS:
+            if not face:
+                continue
+            has_faces = True
+            if len(face) != _NUMBERS:
+                raise InputError(f"{file} has a face of {len(face)} numbers, not 210. Run OpenPose again.")
+            if any(face):
                 frames.append(index)
                 faces += _FACE.pack(*face)
-            elif face:
-                raise InputError(f"{file} has a face of {len(face)} numbers, not 210. Run OpenPose again.")
-        limits.check_bytes(len(faces), limits.MOST_FILE_BYTES, "the list of all faces")
-    if has_people and not frames:
+        if len(people) > 1:
+            limits.check_bytes(len(faces), limits.MOST_FILE_BYTES, "the list of all faces")
+    if has_people and not has_faces:
         raise InputError("has bodies but no face points. Run OpenPose again with `--face`.")
     return np.array(frames, int), np.frombuffer(faces).reshape(-1, _POINTS, 3), unreadable
 
@@ -98,13 +116,13 @@ def _in_pixels(points: np.ndarray, faces: np.ndarray, reading: Reading) -> np.nd
     if not geometry.is_normalised(faces):
         return points
     size = geometry.image_size(reading, "coordinates (from `--keypoint_scale`)")
-    return ((points + 1) / 2 if faces.min() < 0 else points) * np.maximum(size - 1, 1)
+    return ((points + 1) / 2 if (faces < 0).mean() > 0.01 else points) * np.maximum(size - 1, 1)
 
 
 FORMAT = Format(
     name="OpenPose folder or zip",
     offers=("2d", "openpose", "openpose66"),
     may_be=lambda source: source.may_hold(".json", stage_zip="pose"),
-    matches=lambda source: has_frame_files(source, _ENDING),
+    matches=lambda source: bool(_files(source)[0]),
     read=_read,
 )

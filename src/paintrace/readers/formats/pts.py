@@ -1,11 +1,9 @@
 """iBUG's .pts: a file per frame, with the points between braces."""
 
-import re
-
-from paintrace.readers.frame_files import has_frame_files, read_point_files
+from paintrace.readers.frame_files import read_point_files
 from paintrace.readers.track import Format
 
-_ENDING = re.compile(r"\.pts$", re.IGNORECASE)
+_ENDING = ".pts"
 
 
 def _between_braces(content: bytes) -> list[bytes]:
@@ -16,7 +14,7 @@ def _between_braces(content: bytes) -> list[bytes]:
 FORMAT = Format(
     name=".pts folder",
     offers=("2d",),
-    may_be=lambda source: source.may_hold(".pts"),
-    matches=lambda source: has_frame_files(source, _ENDING),
+    may_be=lambda source: source.may_hold(_ENDING),
+    matches=lambda source: bool(source.files(_ENDING)),
     read=lambda source, _: read_point_files(source, _ENDING, _between_braces),
 )
