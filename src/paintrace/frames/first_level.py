@@ -1,0 +1,164 @@
+"""DeepFaceLIFT's first level: a network that scores frames, trained on their recordings' labels."""
+
+import warnings
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from paintrace.errors import InputError
+from paintrace.frames.adam import Adam
+from paintrace.frames.checks import as_columns, as_recordings
+from paintrace.frames.network import Network, activations, backpropagate, dropout_masks, initial_network
+from paintrace.frames.scaling import Scaling, fit_scaling, frame_moments, require_variation
+from paintrace.study.frames import DeepFaceLIFTSettings
+
+FRAMES_SCORED_AT_ONCE = 1024
+
+
+@dataclass(frozen=True, eq=False)
+class TrainingSet:
+    """Checked input, as `training_set` makes it."""
+
+    recordings: list[np.ndarray]  # each (frames, features)
+    labels: np.ndarray  # (recordings, outputs)
+    personal: np.ndarray  # (recordings, columns)
+    moments: np.ndarray  # (recordings, 2, features)
+
+    def subset(self, rows: np.ndarray) -> "TrainingSet":
+        """The recordings that indices or a mask select. No frame is read or copied."""
+        recordings = [self.recordings[row] for row in np.arange(len(self.recordings))[rows]]
+        return training_set(recordings, self.labels[rows], self.personal[rows], self.moments[rows])
+
+
+def training_set(
+    recordings: Sequence[np.ndarray],
+    labels: ArrayLike,
+    personal: ArrayLike | None = None,
+    moments: np.ndarray | None = None,
+) -> TrainingSet:
+    """Recordings are (frames, features) arrays, which may be read-only memory maps and are never copied.
+
+    `labels` is (recordings,) or (recordings, outputs), with the main label first and NaN for a missing
+    extra one. `personal` is (recordings, columns), and joins every frame's features. `moments` stacks
+    each recording's `frame_moments`; without it, every frame is read once to find them.
+    """
+    recordings = as_recordings(recordings)
+    count = len(recordings)
+    if moments is None:
+        moments = np.array([frame_moments(frames) for frames in recordings])
+    return TrainingSet(recordings, _as_labels(labels, count), _as_personal(personal, count), moments)
+
+
+@dataclass(frozen=True, eq=False)
+class FirstLevel:
+    network: Network
+    frame_scaling: Scaling
+    personal_scaling: Scaling
+    label_mean: np.ndarray
+    label_spread: np.ndarray
+
+    def inputs(self, frames: np.ndarray, personal: np.ndarray) -> np.ndarray:
+        """(rows, features + columns), standardised. `personal` has a row for each frame, or one for all."""
+        inputs = np.empty((len(frames), self.network.widths[0]), np.float32)
+        inputs[:, frames.shape[1] :] = self.personal_scaling.apply(personal)
+        return self.frame_scaling.apply(frames, out=inputs)
+
+
+def train_first_level(
+    training: TrainingSet, settings: DeepFaceLIFTSettings, seed: int | Sequence[int]
+) -> FirstLevel:
+    """Minimise the squared error on randomly drawn frames. Inputs and labels are standardised on the way."""
+    recordings, labels, personal = training.recordings, training.labels, training.personal
+    if np.isnan(labels).all(axis=0).any():
+        raise InputError("An extra label is missing for every training recording. Leave its column out.")
+    rng = np.random.default_rng(seed)
+    widths = (recordings[0].shape[1] + personal.shape[1], *settings.layers, labels.shape[1])
+    network = initial_network(widths, rng)
+    model = FirstLevel(
+        network,
+        fit_scaling(recordings, training.moments),
+        fit_scaling([personal]),
+        np.nanmean(labels, axis=0),
+        np.nanstd(labels, axis=0),
+    )
+    require_variation(model.frame_scaling, model.personal_scaling)
+    divisor = np.where(model.label_spread > 0, model.label_spread, 1)
+    targets = ((labels - model.label_mean) / divisor).astype(np.float32)
+    gradient = Network(widths, np.empty_like(network.parameters))
+    optimiser = Adam(network.parameters, settings.learning_rate)
+    for sources, frames in _batches(recordings, settings, rng):
+        masks = dropout_masks(network, len(frames), settings.dropout, rng)
+        backpropagate(network, model.inputs(frames, personal[sources]), targets[sources], masks, gradient)
+        optimiser.step(gradient.parameters)
+    _check_learning(model, training)
+    return model
+
+
+def score_frames(
+    model: FirstLevel, recordings: Sequence[np.ndarray], personal: ArrayLike | None = None
+) -> list[np.ndarray]:
+    """For each recording, (frames, outputs) scores in the labels' units. Column 0 is the main label."""
+    recordings = as_recordings(recordings, len(model.frame_scaling.mean))
+    personal = _as_personal(personal, len(recordings))
+    expected = len(model.personal_scaling.mean)
+    if personal.shape[1] != expected:
+        raise InputError(
+            f"The network was trained with {expected} personal features, not {personal.shape[1]}."
+        )
+    scores = []
+    for frames, person in zip(recordings, personal[:, None], strict=True):
+        blocks = np.split(frames, range(FRAMES_SCORED_AT_ONCE, len(frames), FRAMES_SCORED_AT_ONCE))
+        outputs = [activations(model.network, model.inputs(block, person), {})[-1] for block in blocks]
+        scores.append(np.concatenate(outputs) * model.label_spread + model.label_mean)
+    return scores
+
+
+def _check_learning(model: FirstLevel, training: TrainingSet) -> None:
+    """Too large a step can make the weights overflow, or silence a whole layer for good."""
+    ends = [frames[[0, -1]] for frames in training.recordings]
+    inputs = model.inputs(np.concatenate(ends), training.personal.repeat(2, axis=0))
+    scores = activations(model.network, inputs, {})[-1][:, 0]
+    if not np.isfinite(scores).all():
+        raise InputError("The network's training diverged. Use a smaller learning rate.")
+    if model.label_spread[0] > 0 and np.ptp(scores) < 1e-6:
+        warnings.warn(
+            "The network gives one score to all recordings. Use a smaller learning rate or wider layers.",
+            stacklevel=3,
+        )
+
+
+def _batches(
+    recordings: list[np.ndarray], settings: DeepFaceLIFTSettings, rng: np.random.Generator
+) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """Each batch's recording numbers and frames. All frames are equally likely; one buffer is reused."""
+    starts = np.cumsum([0, *map(len, recordings)])
+    size = min(settings.batch_size, settings.frames_per_epoch)
+    buffer = np.empty((size, recordings[0].shape[1]), np.result_type(*{r.dtype for r in recordings}))
+    for _ in range(settings.epochs):
+        drawn = rng.choice(
+            starts[-1], settings.frames_per_epoch, replace=settings.frames_per_epoch > starts[-1]
+        )
+        for batch in np.split(drawn, range(size, len(drawn), size)):
+            sources = np.searchsorted(starts, batch, side="right") - 1
+            places = zip(sources.tolist(), (batch - starts[sources]).tolist(), strict=True)
+            for row, (source, frame) in enumerate(places):
+                buffer[row] = recordings[source][frame]
+            yield sources, buffer[: len(batch)]
+
+
+def _as_labels(values: ArrayLike, recordings: int) -> np.ndarray:
+    labels = as_columns(values, recordings, "The labels")
+    if labels.size == 0 or np.isinf(labels).any() or np.isnan(labels[:, 0]).any():
+        raise InputError("Every recording needs a main label, and no label may be infinite.")
+    return labels
+
+
+def _as_personal(values: ArrayLike | None, recordings: int) -> np.ndarray:
+    if values is None:
+        return np.empty((recordings, 0))
+    personal = as_columns(values, recordings, "The personal features")
+    if not np.isfinite(personal).all():
+        raise InputError("A personal feature is missing or infinite. Fill it in, or leave its column out.")
+    return np.ascontiguousarray(personal)
