@@ -39,10 +39,11 @@ def test_stage_layout(scored, write, folder):
     assert sample.encrypted
 
 
-def test_raw_files_take_the_staged_trim(scored, write, tmp_path):
+@pytest.mark.parametrize("folder", ["stage/p2", "p2/1/4"])
+def test_raw_files_take_the_staged_trim(scored, write, tmp_path, folder):
     write(f"data/p2/1/4/{TAKE}.json")
     write(f"data/stage/p2/{TAKE}-face.zip.gpg")
-    trim = write(f"data/stage/p2/{TAKE}-clip.json")
+    trim = write(f"data/{folder}/{TAKE}-clip.json")
     assert list_dataset(scored("2,1,4,7")).samples[0].sources == (f"{tmp_path}/data/p2/1/4", trim)
 
 

@@ -122,3 +122,8 @@ def test_limits(tmp_path, monkeypatch, limit):
     monkeypatch.setattr(cells, limit, 3)
     with pytest.raises(InputError, match="past the limit"):
         read(workbook(tmp_path, "Scores"))
+
+
+def test_empty_cells_count_before_they_are_built(tmp_path):
+    with pytest.raises(InputError, match="5,000,000 cells"):
+        read(saved(tmp_path, "," * 5_000_001))

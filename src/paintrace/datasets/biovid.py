@@ -31,6 +31,7 @@ def list_biovid(dataset: Dataset) -> Found:
             "`dataset.landmarks` is missing. BioVid comes without landmarks: extract them from the videos, "
             "and give a pattern like landmarks/{subject}/{sequence}.csv."
         ]
+    own = [name for name in sheet.columns if name.replace(" ", "_") in (*COLUMNS, "reference")] + [label]
     for row in sheet.rows:
         subject = row.text("subject_name", required=True)
         entry = Entry(
@@ -42,7 +43,7 @@ def list_biovid(dataset: Dataset) -> Found:
         entry.label = row.number(label, required=not entry.reference)
         if person := re.fullmatch(r"\d+_([mw])_(\d+)", subject):
             entry.columns = {"sex": person[1], "age": person[2]}
-        entry.columns |= row.others([*COLUMNS, label, "reference"])
+        entry.columns |= row.others(own)
         if dataset.landmarks and not found.problems:
             entry.add_landmarks(dataset.landmarks)
         found.entries.append(entry)

@@ -16,6 +16,7 @@ MOST_BYTES = 32_000_000
 MOST_UNPACKED_BYTES = 128_000_000
 MOST_ROWS = 200_000
 MOST_CELLS = 5_000_000
+_DELIMITERS = ",;\t|"
 SAVE_AS = "Save it as 'CSV UTF-8' or as .xlsx."
 
 Line = tuple[int, list[str]]  # the number that an editor shows, and the cells
@@ -44,7 +45,9 @@ def read_grids(path: Path) -> list[Grid]:
         raise InputError(f"{path} is not UTF-8 text. {SAVE_AS}") from None
     if "\0" in text:
         raise InputError(f"{path} is not UTF-8 text. {SAVE_AS}")
-    return [Grid(str(path), mark, _filled(path, _split(path, text, mark))) for mark in ",;\t|"]
+    if text.count("\n") + max(map(text.count, _DELIMITERS)) > MOST_CELLS:  # before any is built
+        raise _too_large(path, f"{MOST_CELLS:,} cells")
+    return [Grid(str(path), mark, _filled(path, _split(path, text, mark))) for mark in _DELIMITERS]
 
 
 def _too_large(path: Path, limit: str) -> InputError:
@@ -58,7 +61,7 @@ def _filled(path: Path, lines: Iterator[Line]) -> Iterator[Line]:
         rows += any(stripped)
         total += len(cells) or 1
         if rows > MOST_ROWS or total > MOST_CELLS:
-            raise _too_large(path, f"{MOST_ROWS:,} rows and {MOST_CELLS:,} cells, empty ones included,")
+            raise _too_large(path, f"{MOST_ROWS:,} rows and {MOST_CELLS:,} cells")
         if any(stripped):
             yield number, stripped
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from paintrace.datasets.entries import Entry, Found
-from paintrace.datasets.folders import children, root_folder, subfolders
+from paintrace.datasets.folders import children, root_folder, subfolders, undoubled
 from paintrace.datasets.sheets import Row, column_name, read_sheet
 from paintrace.errors import InputError
 from paintrace.sample import Sample
@@ -27,7 +27,7 @@ def list_lee(dataset: Dataset) -> Found:
             f"`dataset.label` is `{label}`, which numbers the recordings and is not a pain score. "
             "Name the column of the scores sheet that holds the score."
         )
-    recordings = _find_recordings(root_folder(dataset.path, "lee"))
+    recordings = _find_recordings(undoubled(root_folder(dataset.path, "lee")))
     if not dataset.scores:
         raise InputError(
             "`dataset.scores` is missing. The recordings hold no pain scores: give a sheet with the columns "
@@ -106,9 +106,11 @@ def _find_recordings(root: Path) -> dict[Key, Takes]:
 def _parts(root: Path) -> Iterator[tuple[re.Match[str], str, Path]]:
     """Every part of every take. Where one is there twice, the copy that is cheaper to open comes first."""
     for path in _raw_tree(root):
-        if (take := _TAKE.match(path.name)) and path.suffix == ".json":
+        if (take := _TAKE.match(path.name)) and path.name.endswith("clip.json"):
+            yield take, "clip", path
+        elif take and path.suffix == ".json":
             yield take, "face", path.parent
-    for path in _raw_tree(root / "pose"):
+    for path in _raw_tree(undoubled(root / "pose")):
         if (take := _TAKE.fullmatch(path.name)) and path.is_dir():
             yield take, "pose", path
     for patient in [*subfolders(root), *subfolders(root / "stage")]:

@@ -141,7 +141,7 @@ def _find_header(path: Path, grids: list[Grid], required: list[str]) -> tuple[Gr
     """The header is the first line that holds the required names, which also settles the delimiter."""
     found: list[tuple[Grid, Line]] = []
     near: list[Line] = []
-    failures: list[InputError] = []
+    failures: list[str] = []
     wanted = {name.replace("_", " "): name for name in required}  # "Subject Name" serves for subject_name
     for grid in grids:
         try:
@@ -152,14 +152,14 @@ def _find_header(path: Path, grids: list[Grid], required: list[str]) -> tuple[Gr
                     break
                 near.append((number, names))
         except InputError as error:  # perhaps only because this is the wrong delimiter
-            failures.append(error)
+            failures.append(str(error))
     if len({grid.name for grid, _ in found}) > 1:
         worksheets = " and ".join(grid.name for grid, _ in found)
         raise InputError(f"{worksheets} each have the columns needed. Keep one, or hide the others.")
     if found:
         return found[0]
     if not near:
-        raise failures[0] if failures else InputError(f"{path} is empty. It needs {_listed(required)}.")
+        raise InputError(failures[0] if failures else f"{path} is empty. It needs {_listed(required)}.")
     number, names = max(near, key=lambda line: (len(set(required) & set(line[1])), len(line[1])))
     raise InputError(
         f"{path} has no column {_listed([name for name in required if name not in names])}. "
