@@ -1,0 +1,123 @@
+"""The kernel's formulas for one cell (one pair of frames), in every SIMD lane at once.
+
+Two faces are nearly equal, so ‖F‖² + ‖G‖² − 2 max tr(QᵀFᵀG) cancels badly in float32. Instead each frame
+is first rotated onto a mean shape M and held as a small residual: F = M + U and G = M + V. Then
+
+    D / 2 = ‖U − V‖² / 2 − gain,
+
+where `gain` is what one further rotation of F onto G adds to tr(FᵀG). No term is large.
+"""
+
+import math
+
+import numpy as np
+
+from paintrace.compiled import inlined
+from paintrace.numerics.lane_math import (
+    Number,
+    exponent_of,
+    greater_of,
+    lesser_of,
+    mantissa_of,
+    nearest_whole,
+    power_of_two,
+)
+from paintrace.numerics.lanes import all_positive
+
+TINY = 1e-30  # turns 0/0 into 0
+NEGLIGIBLE = -60.0  # 2**-60 of a sum is below its rounding
+# mantissa · 2**exponent. One row of the recursion spans hundreds of orders of magnitude, so every cell
+# has its own exponent; unlike logarithms, this needs no exp or log to add.
+Wide = tuple[Number, Number]
+Triple = tuple[Number, Number, Number]
+Symmetric = tuple[Number, Number, Number, Number, Number, Number]  # xx, yy, zz, yz, zx, xy
+# 2**f = 1 + f · (P0 + P1 f + ... + P4 f⁴) within 2e-7 for |f| ≤ ½: a fit at Chebyshev nodes.
+_NODES = np.cos(np.pi * (np.arange(20) + 0.5) / 20) / 2
+P4, P3, P2, P1, P0 = np.polyfit(_NODES, (2**_NODES - 1) / _NODES, 4)
+
+
+@inlined
+def planar_gain(trace: Number, twist: Number) -> Number:
+    """√(trace² + twist²) − trace, where trace = a + d and twist = c − b in eq. 4."""
+    square = twist * twist
+    return square / (math.sqrt(trace * trace + square) + (abs(trace) + TINY)) + (abs(trace) - trace)
+
+
+@inlined
+def _dot(a: Triple, b: Triple) -> Number:
+    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
+
+
+@inlined
+def _times(matrix: Symmetric, vector: Triple) -> Triple:
+    xx, yy, zz, yz, zx, xy = matrix
+    return _dot((xx, xy, zx), vector), _dot((xy, yy, yz), vector), _dot((zx, yz, zz), vector)
+
+
+@inlined
+def spatial_gain(stiffness: Symmetric, twist: Triple, most: Number, tolerance: float) -> Number:
+    """The greatest root of g = zᵀ(B + gI)⁻¹z, which is Horn's quaternion eigenvalue less tr(H).
+
+    With H = FᵀG, the stiffness B is 2 tr(H) I − H − Hᵀ and the twist z is the axial vector of H − Hᵀ.
+    The root is known to be at most `most`.
+    """
+    xx, yy, zz, yz, zx, xy = stiffness
+    minors = (yy * zz - yz * yz, zz * xx - zx * zx, xx * yy - xy * xy)
+    adjugate = (minors[0], minors[1], minors[2], zx * xy - xx * yz, xy * yz - yy * zx, yz * zx - zz * xy)
+    determinant = _dot((xx, xy, zx), (adjugate[0], adjugate[5], adjugate[4]))
+    turn = _times(adjugate, twist)  # determinant · tan(half the angle) · axis
+    c0, turn_square = _dot(twist, turn), _dot(turn, turn)
+    # Similar faces: B is positive definite, and one Newton step from 0 errs by at most g² · turn² / λmin(B).
+    inverse = 1.0 / (determinant * determinant + turn_square)
+    gain = c0 * determinant * inverse
+    minor_sum = minors[0] + minors[1] + minors[2]
+    margin = tolerance * determinant - gain * gain * (turn_square * inverse) * minor_sum
+    if all_positive(lesser_of(lesser_of(lesser_of(xx, minors[2]), determinant), margin)):
+        return gain
+    square, c3 = _dot(twist, twist), xx + yy + zz
+    c1 = determinant - c3 * square + _dot(twist, _times(stiffness, twist))
+    return _greatest_root((c3, minor_sum - square, c1, c0), most, tolerance)
+
+
+@inlined
+def _greatest_root(
+    coefficients: tuple[Number, Number, Number, Number], most: Number, tolerance: float
+) -> Number:
+    """Of g⁴ + c3 g³ + c2 g² + c1 g − c0. All roots are real, so Newton falls to it in ever shorter steps."""
+    c3, c2, c1, c0 = coefficients
+    root = step = most
+    for _ in range(200):
+        value = (((root + c3) * root + c2) * root + c1) * root - c0
+        slope = ((4.0 * root + 3.0 * c3) * root + 2.0 * c2) * root + c1
+        step = lesser_of(greater_of(value, 0.0) / greater_of(slope, TINY), lesser_of(step, root))
+        root = root - step
+        if all_positive(tolerance - step):
+            break
+    return root
+
+
+@inlined
+def local_kernel(power: Number) -> Wide:
+    """k = k̃ / (1 − k̃), where k̃ = ½ · 2**power (eqs. 9 and 10)."""
+    whole = nearest_whole(power)
+    f = power - whole
+    mantissa = ((((P4 * f + P3) * f + P2) * f + P1) * f + P0) * f + 1.0
+    return mantissa / (2.0 - mantissa * power_of_two(greater_of(whole, NEGLIGIBLE))), whole
+
+
+@inlined
+def _at_exponent(value: Wide, exponent: Number) -> Number:
+    return value[0] * power_of_two(greater_of(value[1] - exponent, NEGLIGIBLE))
+
+
+@inlined
+def next_cell(k: Wide, diagonal: Wide, above: Wide, left: Wide) -> Wide:
+    """k · (diagonal + above + left), eq. 11. The mantissa drifts by at most a factor of 3 a cell."""
+    exponent = greater_of(greater_of(diagonal[1], above[1]), left[1])
+    total = _at_exponent(diagonal, exponent) + _at_exponent(above, exponent) + _at_exponent(left, exponent)
+    return k[0] * total, k[1] + exponent
+
+
+@inlined
+def normalised(value: Wide) -> Wide:
+    return mantissa_of(value[0]), value[1] + exponent_of(value[0])

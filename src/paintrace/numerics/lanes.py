@@ -1,0 +1,146 @@
+"""Explicit SIMD for numba: `Lanes` is one machine vector of floats, and acts like a number.
+
+This file has the type and its memory access, and `lane_math` its arithmetic. Both emit portable LLVM
+vector instructions, so the same code serves AVX-512, AVX2 and NEON.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic, models, register_model
+
+from paintrace.compiled import cpu_features
+
+_FEATURES = cpu_features().split(",")
+VECTOR_BYTES = 64 if "+avx512f" in _FEATURES else 32 if "+avx" in _FEATURES else 16
+REGISTERS = 16 if "+sse2" in _FEATURES and "+avx512f" not in _FEATURES else 32
+
+
+class Lanes(types.Type):
+    def __init__(self, dtype: types.Float, registers: int = 1) -> None:
+        self.dtype = dtype
+        self.count = registers * 8 * VECTOR_BYTES // dtype.bitwidth
+        super().__init__(f"Lanes({dtype} x {self.count})")
+
+
+@register_model(Lanes)
+class _LanesModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, lanes: Lanes) -> None:
+        super().__init__(manager, lanes, ir.VectorType(manager.lookup(lanes.dtype).be_type, lanes.count))
+
+
+def lane_count(dtype: Any) -> int:
+    return VECTOR_BYTES // np.dtype(dtype).itemsize
+
+
+def vectors(shape: Sequence[int], dtype: Any) -> np.ndarray:
+    """Zeros of shape (*shape, lanes), aligned so that no vector straddles a cache line."""
+    size = int(np.prod(shape)) * VECTOR_BYTES
+    raw = np.zeros(size + 64, np.uint8)
+    start = -raw.ctypes.data % 64
+    return raw[start : start + size].view(dtype).reshape(*shape, lane_count(dtype))
+
+
+# LLVM helpers
+
+
+def splat(builder: Any, scalar: Any, count: int) -> Any:
+    first = builder.insert_element(
+        ir.Constant(ir.VectorType(scalar.type, count), None), scalar, ir.IntType(32)(0)
+    )
+    return builder.shuffle_vector(first, first, ir.Constant(ir.VectorType(ir.IntType(32), count), None))
+
+
+def call(builder: Any, name: str, *args: Any, returns: Any = None) -> Any:
+    vector = args[0].type
+    signature = ir.FunctionType(returns or vector, [arg.type for arg in args])
+    full_name = f"llvm.{name}.v{vector.count}{vector.element.intrinsic_name}"
+    return builder.call(cgutils.get_or_insert_function(builder.module, signature, full_name), args)
+
+
+def address(context: Any, builder: Any, typed_array: Any, index: Sequence[Any], count: int = 0) -> Any:
+    """Of array[index]: a plain number, or with `count` the vector that is the array's last axis."""
+    value, kind = typed_array
+    array = context.make_array(kind)(context, builder, value)
+    offset = context.get_constant(types.intp, 0)
+    for size, position in zip(cgutils.unpack_tuple(builder, array.shape), index, strict=False):
+        offset = builder.add(builder.mul(offset, size), position)
+    item = context.get_data_type(kind.dtype)
+    start = builder.bitcast(array.data, (ir.VectorType(item, count) if count else item).as_pointer())
+    return builder.gep(start, [offset], inbounds=True)
+
+
+def _vector_address(context: Any, builder: Any, signature: Any, args: Any, count: int) -> Any:
+    single = isinstance(signature.args[1], types.Integer)
+    index = [args[1]] if single else cgutils.unpack_tuple(builder, args[1])
+    return address(context, builder, (args[0], signature.args[0]), index, count)
+
+
+# Memory. Arrays are C-contiguous, and nothing checks an index.
+
+
+def loader(registers: int) -> Any:
+    """Make load(array, index), which reads array[index]: this many consecutive vectors, as one value.
+
+    Each operation on such a value is several independent instructions, which hides their latency.
+    """
+
+    @intrinsic
+    def load(_: Any, array: Any, index: Any) -> Any:
+        lanes = Lanes(array.dtype, registers)
+
+        def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+            return builder.load(_vector_address(context, builder, signature, args, lanes.count), align=4)
+
+        return lanes(array, index), generate
+
+    return load
+
+
+load = loader(1)
+
+
+@intrinsic
+def load_widened(_: Any, array: Any, index: Any) -> Any:
+    """As `load`, from float32 into float64 lanes."""
+    lanes = Lanes(types.float64)
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        narrow = builder.load(_vector_address(context, builder, signature, args, lanes.count), align=4)
+        return builder.fpext(narrow, context.get_value_type(lanes))
+
+    return lanes(array, index), generate
+
+
+@intrinsic
+def store(_: Any, array: Any, index: Any, value: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        builder.store(args[2], _vector_address(context, builder, signature, args, value.count), align=4)
+
+    return (types.void(array, index, value), generate) if value.dtype == array.dtype else None
+
+
+@intrinsic
+def largest(_: Any, lanes: Any) -> Any:
+    """The greatest lane, as a plain number."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return call(builder, "vector.reduce.fmax", args[0], returns=args[0].type.element)
+
+    return lanes.dtype(lanes), generate
+
+
+@intrinsic
+def all_positive(_: Any, lanes: Any) -> Any:
+    """Whether every lane is above zero, which NaN is not."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        mask = builder.fcmp_ordered(">", args[0], ir.Constant(args[0].type, 0.0))
+        bits = ir.IntType(lanes.count)
+        return builder.icmp_signed("==", builder.bitcast(mask, bits), bits(-1))
+
+    return types.boolean(lanes), generate
