@@ -42,14 +42,14 @@ def clips(features: str, count: int, frames: int) -> tuple[list[np.ndarray], np.
 def network() -> None:
     """Both take the same number of steps without dropout, in float32, on a noisy function of 8 factors."""
     rng = np.random.default_rng(0)
-    for features, epochs in [(52, 40), (210, 40), (3660, 10)]:
+    for features, epochs in [(52, 40), (210, 40), (3660, 30)]:
         factors = rng.standard_normal((8000, 8))
         frames = (factors @ rng.standard_normal((8, features)) / 8**0.5).astype(np.float32)
         labels = np.sin(2 * factors[:, 0]) + factors[:, 1] * factors[:, 2] / 2 + rng.normal(0, 0.3, 8000)
         labels = labels.astype(np.float32)
-        training = training_set(frames[:6000, None], labels[:6000])
+        train_first_level(training_set(frames[:9, None], labels[:9]), ONE_STEP, 0)
+        training, preparing = timed(training_set, frames[:6000, None], labels[:6000])
         settings = replace(DeepFaceLIFTSettings(), dropout=0, epochs=epochs)
-        train_first_level(training, ONE_STEP, 0)
         model, our_time = timed(train_first_level, training, settings, 0)
         other = MLPRegressor(hidden_layer_sizes=settings.layers, alpha=0, batch_size=300, random_state=0)
         other.set_params(max_iter=epochs, n_iter_no_change=epochs)
@@ -58,8 +58,8 @@ def network() -> None:
         ours, theirs = score_frames(model, [frames[6000:]])[0][:, 0], other.predict(frames[6000:])
         our_error, their_error = (np.mean((scores - labels[6000:]) ** 2) for scores in (ours, theirs))
         print(
-            f"{features} features, {epochs} epochs: {our_time:.2f} s and test MSE {our_error:.3f}; "
-            f"MLPRegressor {their_time:.2f} s and {their_error:.3f}"
+            f"{features} features, {epochs} epochs: {preparing + our_time:.2f} s, test MSE {our_error:.3f}; "
+            f"MLPRegressor {their_time:.2f} s, {their_error:.3f}"
         )
 
 

@@ -1,5 +1,6 @@
 """DeepFaceLIFT's first level: a network that scores frames, trained on their recordings' labels."""
 
+import math
 import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -11,10 +12,11 @@ from paintrace.errors import InputError
 from paintrace.frames.adam import Adam
 from paintrace.frames.checks import as_columns, as_recordings
 from paintrace.frames.network import Network, activations, backpropagate, dropout_masks, initial_network
-from paintrace.frames.scaling import Scaling, fit_scaling, frame_moments, require_variation
+from paintrace.frames.scaling import Scaling, fit_scaling, require_variation, stacked_moments
 from paintrace.study.frames import DeepFaceLIFTSettings
 
 FRAMES_SCORED_AT_ONCE = 1024
+RECORDINGS_CHECKED = 300
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +49,7 @@ def training_set(
     recordings = as_recordings(recordings)
     count = len(recordings)
     if moments is None:
-        moments = np.array([frame_moments(frames) for frames in recordings])
+        moments = stacked_moments(recordings)
     return TrainingSet(recordings, _as_labels(labels, count), _as_personal(personal, count), moments)
 
 
@@ -117,8 +119,9 @@ def score_frames(
 
 def _check_learning(model: FirstLevel, training: TrainingSet) -> None:
     """Too large a step can make the weights overflow, or silence a whole layer for good."""
-    ends = [frames[[0, -1]] for frames in training.recordings]
-    inputs = model.inputs(np.concatenate(ends), training.personal.repeat(2, axis=0))
+    step = math.ceil(len(training.recordings) / RECORDINGS_CHECKED)
+    ends = [frames[[0, -1]] for frames in training.recordings[::step]]
+    inputs = model.inputs(np.concatenate(ends), training.personal[::step].repeat(2, axis=0))
     scores = activations(model.network, inputs, {})[-1][:, 0]
     if not np.isfinite(scores).all():
         raise InputError("The network's training diverged. Use a smaller learning rate.")

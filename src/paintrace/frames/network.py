@@ -54,7 +54,7 @@ def activations(network: Network, inputs: np.ndarray, masks: Mapping[int, np.nda
     """(rows, width) values, inputs first: aₗ = maskₗ · max(0, aₗ₋₁Wₗᵀ + bₗ). The outputs are linear."""
     values = [inputs]
     for layer, (weights, biases) in enumerate(network.layers, start=1):
-        value = product(values[-1], weights.T)
+        value = product(inputs, weights.T) if layer == 1 else values[-1] @ weights.T
         value += biases
         if layer < len(network.widths) - 1:
             np.maximum(value, 0, out=value)
@@ -73,10 +73,11 @@ def backpropagate(
     layers, slopes = network.layers, out.layers
     for layer in reversed(range(len(layers))):
         weight_slopes, bias_slopes = slopes[layer]
-        product(errors.T, values[layer], out=weight_slopes)
+        multiply = product if layer == 0 else np.matmul
+        multiply(errors.T, values[layer], out=weight_slopes)
         errors.sum(axis=0, out=bias_slopes)
         if layer > 0:
-            errors = product(errors, layers[layer][0])
+            errors = errors @ layers[layer][0]
             errors *= values[layer] > 0
             if layer in masks:
                 errors *= masks[layer]

@@ -30,28 +30,33 @@ class Scaling:
 
 def frame_moments(frames: np.ndarray) -> np.ndarray:
     """(2, features) in float64: each feature's mean and variance over one recording's frames."""
-    return _moments(np.ascontiguousarray(frames))
+    return _moments(np.ascontiguousarray(frames), np.ones(len(frames)))
+
+
+def stacked_moments(recordings: Sequence[np.ndarray]) -> np.ndarray:
+    """(recordings, 2, features): the `frame_moments` of each."""
+    moments = np.empty((len(recordings), 2, recordings[0].shape[1]))
+    for row, frames in enumerate(recordings):
+        moments[row] = frame_moments(frames)
+    return moments
 
 
 def fit_scaling(recordings: Sequence[np.ndarray], moments: np.ndarray | None = None) -> Scaling:
     """The scaling to mean 0 and variance 1 over all frames of all (frames, features) arrays.
 
-    With `moments`, the (recordings, 2, features) stack of their `frame_moments`, no frame is read.
+    With `moments`, their `stacked_moments`, no frame is read.
     """
-    moments = np.asarray([frame_moments(frames) for frames in recordings] if moments is None else moments)
+    moments = stacked_moments(recordings) if moments is None else np.asarray(moments, np.float64)
     expected = (len(recordings), 2, recordings[0].shape[1])
     if moments.shape != expected:
         raise InputError(f"The moments have shape {moments.shape}, but these recordings need {expected}.")
-    unusable = np.argwhere(~np.isfinite(moments))
-    if len(unusable):
-        recording, _, feature = unusable[0]
+    if not np.isfinite(moments).all():
+        recording, _, feature = np.argwhere(~np.isfinite(moments))[0]
         raise InputError(f"Feature {feature} of recording {recording} is NaN, infinite or too large.")
-    lengths = [len(frames) for frames in recordings]
-    # Offsets from the first mean leave a constant feature with a variance of exactly 0.
-    offsets = moments[:, 0] - moments[0, 0]
-    shift = np.average(offsets, axis=0, weights=lengths)
-    spread = np.sqrt(np.average(moments[:, 1] + (offsets - shift) ** 2, axis=0, weights=lengths))
-    return Scaling(moments[0, 0] + shift, 1 / np.where(spread > 0, spread, np.inf))
+    lengths = np.array([len(frames) for frames in recordings], np.float64)
+    mean, variance_of_means = _moments(moments[:, 0], lengths)
+    spread = np.sqrt(variance_of_means + lengths @ moments[:, 1] / lengths.sum())
+    return Scaling(mean, 1 / np.where(spread > 0, spread, np.inf))
 
 
 def require_variation(*scalings: Scaling) -> None:
@@ -60,20 +65,21 @@ def require_variation(*scalings: Scaling) -> None:
 
 
 @compiled
-def _moments(frames: np.ndarray) -> np.ndarray:
-    count, features = frames.shape
+def _moments(frames: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """Offsets from the first row lose no precision, and leave a constant feature exactly no variance."""
+    features, total = frames.shape[1], weights.sum()
     first = frames[0].astype(np.float64)
     sums, squares = np.zeros(features), np.zeros(features)
-    for frame in range(count):
+    for frame in range(len(frames)):
         for feature in range(features):
             offset = frames[frame, feature] - first[feature]
-            sums[feature] += offset
-            squares[feature] += offset * offset
+            sums[feature] += weights[frame] * offset
+            squares[feature] += weights[frame] * offset * offset
     moments = np.empty((2, features))
     for feature in range(features):
-        shift = sums[feature] / count
+        shift = sums[feature] / total
         moments[0, feature] = first[feature] + shift
-        moments[1, feature] = abs(squares[feature] / count - shift * shift)
+        moments[1, feature] = abs(squares[feature] / total - shift * shift)
     return moments
 
 
