@@ -45,9 +45,7 @@ def log_gak_of_costs(costs, sigmas):
 
 
 def log_gak(xs, ys, sigmas):
-    return np.array([[log_gak_of_costs(frame_costs(x, y), sigmas) for y in ys] for x in xs]).transpose(
-        2, 0, 1
-    )
+    return np.array([[log_gak_of_costs(frame_costs(x, y), sigmas) for y in ys] for x in xs]).transpose(2, 0, 1)
 
 
 def tolerance(logs, xs, ys, sigmas):

@@ -25,9 +25,7 @@ def cpu_features() -> str:
 @cache
 def _cache_folder(source_folder: Path) -> Path:
     # numba notices edits to a function's own file only, and has no lock between CPU types.
-    digest = hashlib.sha256(
-        repr((numba.__version__, cpu_target.target_context.codegen().magic_tuple())).encode()
-    )
+    digest = hashlib.sha256(repr((numba.__version__, cpu_target.target_context.codegen().magic_tuple())).encode())
     for path in sorted({*source_folder.glob("*.py"), *(PACKAGE / "numerics").glob("*.py")}):
         digest.update(path.read_bytes())
     root = Path(os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("paintrace"))

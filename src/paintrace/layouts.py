@@ -67,9 +67,7 @@ UNBC66 = _point_layout("unbc66", 66, [n for n in range(68) if n not in (60, 64)]
 MEDIAPIPE468 = _point_layout("mediapipe468", 468, range(68), _MEDIAPIPE_68)
 MEDIAPIPE478 = _point_layout("mediapipe478", 478, range(68), _MEDIAPIPE_68)
 ARKIT1220 = _point_layout("arkit1220", 1220, range(68), _ARKIT_68)
-POINT_LAYOUTS = {
-    layout.size: layout for layout in (UNBC66, IBUG68, OPENPOSE70, MEDIAPIPE468, MEDIAPIPE478, ARKIT1220)
-}
+POINT_LAYOUTS = {layout.size: layout for layout in (UNBC66, IBUG68, OPENPOSE70, MEDIAPIPE468, MEDIAPIPE478, ARKIT1220)}
 
 _PAIRED_SHAPES = """browDown browOuterUp cheekSquint eyeBlink eyeLookDown eyeLookIn eyeLookOut eyeLookUp
     eyeSquint eyeWide jaw mouth mouthDimple mouthFrown mouthLowerDown mouthPress mouthSmile mouthStretch
@@ -83,10 +81,7 @@ _SHAPE_PREFIXES = {
     "eyes": ("eye", "brow"),
 }
 BLENDSHAPE_NAMES = tuple(
-    sorted(
-        [stem + side for stem in _PAIRED_SHAPES.split() for side in ("Left", "Right")]
-        + _CENTRAL_SHAPES.split()
-    )
+    sorted([stem + side for stem in _PAIRED_SHAPES.split() for side in ("Left", "Right")] + _CENTRAL_SHAPES.split())
 )
 
 

@@ -1,5 +1,8 @@
 """The rows of a data set. Labels travel apart from them, so that no reading job can see one."""
 
+import os
+from collections.abc import Iterator
+
 from msgspec import Struct
 
 
@@ -30,3 +33,12 @@ class Listing(Struct, frozen=True):
     excluded: list[Sample]  # left out at the study's request
     simulated: bool
     label_files: list[str]  # where the labels came from, for provenance
+
+
+def files_under(source: str) -> Iterator[str]:
+    """The source itself, or the files in that folder, in order of name and without hidden ones."""
+    if not os.path.isdir(source):  # noqa: PTH112  # pathlib is too slow for a million files
+        yield source
+    for folder, subfolders, names in os.walk(source, followlinks=True):
+        subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
+        yield from (f"{folder}/{name}" for name in sorted(names) if not name.startswith("."))

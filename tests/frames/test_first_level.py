@@ -19,9 +19,7 @@ def cohort(count, seed=0):
     """Recordings of unequal length, and the point that each one's frames scatter around."""
     rng = np.random.default_rng(seed)
     centres = rng.standard_normal((count, 4))
-    return [
-        rng.normal(centre, 0.05, (rng.integers(1, 9), 4)).astype(np.float32) for centre in centres
-    ], centres
+    return [rng.normal(centre, 0.05, (rng.integers(1, 9), 4)).astype(np.float32) for centre in centres], centres
 
 
 def mean_scores(model, recordings, personal=None):
@@ -34,9 +32,7 @@ def test_without_dropout_it_fits_as_well_as_scikit_learn():
     training, ours, theirs = training_set(frames[:1000, None], labels[:1000]), [], []
     for seed in range(3):
         ours.append(score_frames(train_first_level(training, SMALL, seed), [frames[1000:]])[0][:, 0])
-        other = MLPRegressor(
-            hidden_layer_sizes=SMALL.layers, alpha=0, batch_size=50, learning_rate_init=0.003
-        )
+        other = MLPRegressor(hidden_layer_sizes=SMALL.layers, alpha=0, batch_size=50, learning_rate_init=0.003)
         other.set_params(random_state=np.random.RandomState(seed))
         for _ in range(SMALL.epochs):
             other.partial_fit(frames[:1000], labels[:1000])
@@ -120,6 +116,4 @@ def test_a_network_that_died_is_reported():
 )
 def test_unusable_input_is_explained(change, message):
     with pytest.raises(InputError, match=message):
-        train_first_level(
-            training_set(**{"recordings": [np.eye(2)] * 2, "labels": [0, 1], **change}), BRIEF, 0
-        )
+        train_first_level(training_set(**{"recordings": [np.eye(2)] * 2, "labels": [0, 1], **change}), BRIEF, 0)

@@ -22,9 +22,7 @@ def test_likelihood_and_predictions_equal_scikit_learns():
     their_value, their_gradient = other.log_marginal_likelihood(logs, eval_gradient=True)
     assert value + 40 * np.log(2 * np.pi) == pytest.approx(-their_value)
     np.testing.assert_allclose(gradient, -their_gradient, rtol=1e-6)
-    np.testing.assert_allclose(
-        fit_gaussian_process(inputs, labels).predict(unseen), other.predict(unseen), 1e-3
-    )
+    np.testing.assert_allclose(fit_gaussian_process(inputs, labels).predict(unseen), other.predict(unseen), 1e-3)
 
 
 def test_many_rows_share_few_centres_and_all_inform_the_fit():

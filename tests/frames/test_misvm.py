@@ -28,9 +28,7 @@ def planted(count=40, size=8, features=4, shift=5, seed=0):
 
 def objective(models, bags, positive, C):
     vectors = models.vectors.astype(float)
-    kernel = pairwise_kernels(
-        vectors, metric=models.kernel.kind, filter_params=True, gamma=models.kernel.gamma
-    )
+    kernel = pairwise_kernels(vectors, metric=models.kernel.kind, filter_params=True, gamma=models.kernel.gamma)
     slacks = np.maximum(1 - (2 * positive - 1) * score_bags(models, bags)[0][0], 0)
     return models.weights[0] @ kernel @ models.weights[0] / 2 + C * slacks.sum()
 
@@ -71,9 +69,7 @@ def literal_scores(bags, positive, C):
 def test_every_c_equals_the_literal_algorithm(seed):
     # With classes of equal size, a small C leaves the bias free to lie anywhere in a range.
     bags, positive = planted(13, 4, 3, shift=1.5, seed=seed)
-    scores = np.array(
-        score_instances(fit_misvm(bags, positive, MISVMSettings(C=[0.5, 5], second_start=False)), bags)
-    )
+    scores = np.array(score_instances(fit_misvm(bags, positive, MISVMSettings(C=[0.5, 5], second_start=False)), bags))
     for column, C in enumerate([0.5, 5]):
         np.testing.assert_allclose(scores[:, column], literal_scores(bags, positive, C), atol=0.01)
 
@@ -126,9 +122,7 @@ def test_units_offsets_and_constant_features_change_nothing():
 def test_bags_of_identical_frames_act_as_single_frames():
     bags, positive = planted()
     single = bags[:, 2:3]
-    scores = [
-        score_bags(fit_misvm(b, positive, ONE_C), single)[0] for b in (single, single.repeat(30, axis=1))
-    ]
+    scores = [score_bags(fit_misvm(b, positive, ONE_C), single)[0] for b in (single, single.repeat(30, axis=1))]
     np.testing.assert_allclose(*scores, atol=0.01)
 
 

@@ -86,12 +86,8 @@ def test_blocks_threads_and_order_change_nothing(d):
     np.testing.assert_array_equal(whole, whole.transpose(0, 2, 1))
     np.testing.assert_array_equal(whole, log_gak(sequences, sigmas=[0.1, 0.7], threads=3))
     np.testing.assert_allclose(log_gak(sequences[::-1], sigmas=[0.1, 0.7])[:, ::-1, ::-1], whole, atol=1e-3)
-    np.testing.assert_allclose(
-        log_gak(sequences[:7], sequences[7:], sigmas=[0.1, 0.7]), whole[:, :7, 7:], atol=1e-3
-    )
-    np.testing.assert_allclose(
-        self_log_gak(sequences, sigmas=[0.1, 0.7]), np.einsum("sii->si", whole), atol=1e-3
-    )
+    np.testing.assert_allclose(log_gak(sequences[:7], sequences[7:], sigmas=[0.1, 0.7]), whole[:, :7, 7:], atol=1e-3)
+    np.testing.assert_allclose(self_log_gak(sequences, sigmas=[0.1, 0.7]), np.einsum("sii->si", whole), atol=1e-3)
 
 
 @ALL_COSTS

@@ -132,9 +132,7 @@ def test_a_rate_near_the_study_rate_is_untouched(tmp_path):
 def test_other_rates_are_resampled(tmp_path, rate, timed):
     columns = {"time": np.arange(rate + 1) / rate} if timed else {}
     path = w.write_wide(tmp_path / "a.csv", w.moving_face(rate + 1, fps=rate), **columns)
-    recording = (
-        in_study(path) if timed else read_sample(Sample("a", "s", (str(path),), fps=rate), "2d", Reading())
-    )
+    recording = in_study(path) if timed else read_sample(Sample("a", "s", (str(path),), fps=rate), "2d", Reading())
     assert_mended(recording, w.moving_face(31), [])
     assert recording.fps == 30
     assert recording.notes == (f"Resampled from {rate} to 30 frames a second.",)

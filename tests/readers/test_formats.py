@@ -63,9 +63,7 @@ def test_68_points(tmp_path, name):
 
 
 @pytest.mark.parametrize("key", ["face_keypoints", "face_keypoints_2d"])
-@pytest.mark.parametrize(
-    "name", ["v_{:012}_keypoints.json", "ll042t1aaaff{}_keypoints.json", "v_{:012}.json"]
-)
+@pytest.mark.parametrize("name", ["v_{:012}_keypoints.json", "ll042t1aaaff{}_keypoints.json", "v_{:012}.json"])
 def test_openpose_versions_and_names(tmp_path, name, key):
     recording = read_recording(w.write_openpose(tmp_path, w.one_person(POINTS), name, key))
     assert_array_equal(recording.points, POINTS)
@@ -94,9 +92,7 @@ def test_openface_3d_is_told_from_2d_by_case(tmp_path):
     assert_allclose(read_recording(path, features="3d").points, solid, atol=1e-4)
 
 
-@pytest.mark.parametrize(
-    "signs", [(1, -1), (-1, 1), (1, 1, 1), (1, -1, -1), (1, -1, 1), (1, 1, -1), (-1, 1, 1)]
-)
+@pytest.mark.parametrize("signs", [(1, -1), (-1, 1), (1, 1, 1), (1, -1, -1), (1, -1, 1), (1, 1, -1), (-1, 1, 1)])
 def test_every_source_gets_one_handedness(tmp_path, signs):
     points = w.moving_face(3, 68, len(signs))
     assert_array_equal(read_recording(npy(tmp_path, points * signs)).points, points)
@@ -156,9 +152,7 @@ def test_blendshapes_keep_their_values(tmp_path, spell, kind):
     elif kind == "wide":
         w.write_csv(path, names, values[:, order])
     else:
-        rows = [
-            [n, name, row[i]] for n, row in enumerate(values) for name, i in zip(names, order, strict=True)
-        ]
+        rows = [[n, name, row[i]] for n, row in enumerate(values) for name, i in zip(names, order, strict=True)]
         w.write_csv(path, ["frame", "category_name", "score"], rows)
     recording = read_recording(path)
     assert recording.points is None

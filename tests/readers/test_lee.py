@@ -46,13 +46,9 @@ def encrypted(stage, monkeypatch):
         monkeypatch.setenv("GNUPGHOME", home)
         gpg = ["gpg", "--batch", "--quiet"]
         try:
-            subprocess.run(
-                [*gpg, "--passphrase", "", "--quick-gen-key", "test", "future-default"], check=True
-            )
+            subprocess.run([*gpg, "--passphrase", "", "--quick-gen-key", "test", "future-default"], check=True)
             for path in stage:
-                subprocess.run(
-                    [*gpg, "--recipient", "test", "--compress-algo", "none", "-e", path], check=True
-                )
+                subprocess.run([*gpg, "--recipient", "test", "--compress-algo", "none", "-e", path], check=True)
                 path.unlink()
             yield [path.with_suffix(".zip.gpg") for path in stage]
         finally:

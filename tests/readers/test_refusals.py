@@ -69,9 +69,7 @@ def test_randomly_damaged_files_are_read_or_refused(tmp_path):
             except InputError as error:
                 assert str(error).startswith(str(path))
             else:
-                assert np.isfinite(
-                    recording.blendshape_values if "take" in path.name else recording.points
-                ).all()
+                assert np.isfinite(recording.blendshape_values if "take" in path.name else recording.points).all()
 
 
 def test_resampling_cannot_pass_the_frame_limit(tmp_path):

@@ -35,9 +35,7 @@ def test_shapes_and_axes(features, landmarks, shape):
 
 
 def test_the_seed_decides_everything():
-    first, again, other = (
-        simulate_cohort(subjects=2, sequences=4, frames=9, seed=seed) for seed in (1, 1, 2)
-    )
+    first, again, other = (simulate_cohort(subjects=2, sequences=4, frames=9, seed=seed) for seed in (1, 1, 2))
     assert first.labels == again.labels != other.labels
     assert_array_equal(first.recordings[-1].points, again.recordings[-1].points)
     assert not np.allclose(first.recordings[-1].points, other.recordings[-1].points)
@@ -45,8 +43,7 @@ def test_the_seed_decides_everything():
 
 def test_without_signal_other_labels_give_the_very_same_recordings():
     one, other = (
-        simulate_cohort(subjects=3, sequences=4, frames=(10, 40), signal=0, subject_spread=spread)
-        for spread in (0, 5)
+        simulate_cohort(subjects=3, sequences=4, frames=(10, 40), signal=0, subject_spread=spread) for spread in (0, 5)
     )
     assert one.labels != other.labels
     for first, second in zip(one.recordings, other.recordings, strict=True):
@@ -55,9 +52,7 @@ def test_without_signal_other_labels_give_the_very_same_recordings():
 
 def test_pain_shows_in_the_span_and_nowhere_else():
     shown, hidden = (
-        simulate_cohort(
-            subjects=2, sequences=4, frames=60, features="blendshapes", signal=signal, reference=True
-        )
+        simulate_cohort(subjects=2, sequences=4, frames=60, features="blendshapes", signal=signal, reference=True)
         for signal in (1, 0)
     )
     assert shown.references == [True, False, False, False, False] * 2
@@ -74,9 +69,7 @@ def test_brow_lowering_follows_the_label_across_subjects(features):
     lowering = []
     for recording in cohort.recordings:
         face = recording.points[:, list(recording.layout.face)]
-        gap = np.linalg.norm(face[:, 21] - face[:, 31], axis=1) / np.linalg.norm(
-            face[:, 0] - face[:, 16], axis=1
-        )
+        gap = np.linalg.norm(face[:, 21] - face[:, 31], axis=1) / np.linalg.norm(face[:, 0] - face[:, 16], axis=1)
         lowering.append(np.median(gap) - gap.min())
     assert np.corrcoef(lowering, cohort.labels)[0, 1] > 0.7
 

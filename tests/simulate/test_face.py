@@ -20,9 +20,7 @@ def test_blendshapes_mirror_their_partners_and_all_but_the_tongue_move_something
     shifts = blendshape_shifts()
     for index, partner in BLENDSHAPES.mirror.items():
         assert_allclose(mirrored(shifts[index]), shifts[partner], atol=1e-12)
-    assert [name for name, shift in zip(BLENDSHAPE_NAMES, shifts, strict=True) if not shift.any()] == [
-        "tongueOut"
-    ]
+    assert [name for name, shift in zip(BLENDSHAPE_NAMES, shifts, strict=True) if not shift.any()] == ["tongueOut"]
 
 
 def test_a_left_wink_closes_the_left_eye_only():

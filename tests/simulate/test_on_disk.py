@@ -74,11 +74,7 @@ def test_unbc_reads_back(tmp_path):
 
 def test_biovid_reads_back_the_same_from_either_format(tmp_path):
     compact, zipped = (
-        listed(
-            simulate(
-                "biovid", tmp_path / str(openpose), subjects=2, sequences=5, frames=20, openpose=openpose
-            )
-        )
+        listed(simulate("biovid", tmp_path / str(openpose), subjects=2, sequences=5, frames=20, openpose=openpose))
         for openpose in (False, True)
     )
     assert compact.labels == zipped.labels
@@ -96,9 +92,7 @@ def test_lee_reads_back(tmp_path, stage):
     assert list(listing.labels.values()) == lee.scores.tolist()
     _, deep_breath, standing_up = listing.samples
     truth, _ = lee.design.film(0, 2, lee.scores[2] / 10, lee.lengths[2], 60)
-    flat, mesh, shapes = (
-        read_sample(standing_up, kind, Reading(fps=60)) for kind in ("2d", "mesh", "blendshapes")
-    )
+    flat, mesh, shapes = (read_sample(standing_up, kind, Reading(fps=60)) for kind in ("2d", "mesh", "blendshapes"))
     assert flat.points.shape == (len(truth), 70, 2)
     assert_allclose(mesh.points[:, list(ARKIT1220.face)] * [1, -1, -1], truth.points[:, :68], atol=6e-4)
     assert_allclose(shapes.blendshape_values, truth.weights, atol=0.05)

@@ -100,9 +100,7 @@ def _worksheets(path: Path) -> list[Grid]:
     except InputError:
         raise
     except Exception as error:  # a damaged workbook fails in zipfile, the XML parser or openpyxl
-        raise InputError(
-            f"{path} is damaged, has a password or is not a workbook ({error}). {SAVE_AS}"
-        ) from None
+        raise InputError(f"{path} is damaged, has a password or is not a workbook ({error}). {SAVE_AS}") from None
 
 
 def _worksheet_lines(sheet: Any) -> Iterator[Line]:

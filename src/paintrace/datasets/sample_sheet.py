@@ -14,9 +14,7 @@ from paintrace.study.data import Dataset
 
 _PATH_COLUMN = re.compile(r"path(\d+|[ _].+)?")
 _OWN_COLUMNS = ("sequence", "subject", "start", "end", "fps", "reference")
-_NEARLY_OWN_COLUMN = re.compile(
-    r"(start|end)[ _]?[(\[]?(?:s|secs?|seconds|ms|time|frame)[)\]]?|frame[ _]?rate"
-)
+_NEARLY_OWN_COLUMN = re.compile(r"(start|end)[ _]?[(\[]?(?:s|secs?|seconds|ms|time|frame)[)\]]?|frame[ _]?rate")
 
 
 def list_sheet(dataset: Dataset) -> Found:

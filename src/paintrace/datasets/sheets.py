@@ -24,9 +24,7 @@ _NO = ("no", "n", "false", "0", "0.0", "")
 
 def clean_name(text: str) -> str:
     """One spelling for what looks the same: accents from macOS or Windows, and pasted invisible spaces."""
-    return (
-        text.strip() if text.isascii() else unicodedata.normalize("NFC", text.translate(_INVISIBLE)).strip()
-    )
+    return text.strip() if text.isascii() else unicodedata.normalize("NFC", text.translate(_INVISIBLE)).strip()
 
 
 def column_name(text: str) -> str:

@@ -36,9 +36,7 @@ def list_unbc(dataset: Dataset) -> Found:
     for subject_name, sequence in sorted(names):
         folder = str(landmarks / subject_name / sequence)
         files = {name: tree / subject_name / f"{sequence}.txt" for name, tree in ratings.items()}
-        entry = Entry(
-            Sample(clean_name(sequence), clean_name(subject_name), (folder,)), f"{subject_name}/{sequence}"
-        )
+        entry = Entry(Sample(clean_name(sequence), clean_name(subject_name), (folder,)), f"{subject_name}/{sequence}")
         if sequence.endswith("aff"):
             entry.columns["affected"] = "no" if sequence.endswith("unaff") else "yes"
         _add_ratings(entry, files, rating)

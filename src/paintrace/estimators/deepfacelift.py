@@ -97,9 +97,7 @@ class DeepFaceLIFT(RegressorMixin, BaseEstimator):
     def _splits(self, groups: ArrayLike | None, count: int) -> list[tuple[np.ndarray, np.ndarray]]:
         groups = np.arange(count) if groups is None else np.asarray(groups)
         if groups.shape != (count,):
-            raise InputError(
-                f"groups must name a patient for each of {count} recordings, not {groups.shape}."
-            )
+            raise InputError(f"groups must name a patient for each of {count} recordings, not {groups.shape}.")
         patients = len(np.unique(groups))
         if not isinstance(self.folds, Integral) or min(self.folds, patients) < 2:
             raise InputError(

@@ -32,9 +32,7 @@ class Adam:
 
 
 @compiled
-def _step(
-    parameters: np.ndarray, gradient: np.ndarray, means: np.ndarray, squares: np.ndarray, rate: float
-) -> None:
+def _step(parameters: np.ndarray, gradient: np.ndarray, means: np.ndarray, squares: np.ndarray, rate: float) -> None:
     zero, negligible = np.float32(0), np.float32(NEGLIGIBLE)
     for i in range(len(parameters)):
         slope = gradient[i]

@@ -12,9 +12,7 @@ from paintrace.frames.checks import as_recordings
 from paintrace.study.frames import BagSampling
 
 
-def bag_frames(
-    frames: np.ndarray, size: int, sampling: BagSampling, seed: int | Sequence[int] = 0
-) -> np.ndarray:
+def bag_frames(frames: np.ndarray, size: int, sampling: BagSampling, seed: int | Sequence[int] = 0) -> np.ndarray:
     """Ascending indices of `size` of the (frames, features) rows, or of all if there are no more.
 
     `random` draws them with the seed. The others take the centre frames of `size` segments, which are

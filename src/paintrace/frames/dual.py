@@ -90,9 +90,7 @@ def _converge(kernel: np.ndarray, members: WorkingSet, C: float) -> float:
     raise InputError(f"MI-SVM did not converge at C = {C:g}. Use a smaller C.")
 
 
-def _working_set(
-    rows: KernelRows, bags: Bags, is_member: np.ndarray, state: Solution, C: float
-) -> WorkingSet:
+def _working_set(rows: KernelRows, bags: Bags, is_member: np.ndarray, state: Solution, C: float) -> WorkingSet:
     owners = bags.owners
     members = np.flatnonzero(is_member)
     members = members[np.argsort(owners[members], kind="stable")]

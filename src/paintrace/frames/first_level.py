@@ -68,9 +68,7 @@ class FirstLevel:
         return self.frame_scaling.apply(frames, out=inputs)
 
 
-def train_first_level(
-    training: TrainingSet, settings: DeepFaceLIFTSettings, seed: int | Sequence[int]
-) -> FirstLevel:
+def train_first_level(training: TrainingSet, settings: DeepFaceLIFTSettings, seed: int | Sequence[int]) -> FirstLevel:
     """Minimise the squared error on randomly drawn frames. Inputs and labels are standardised on the way."""
     recordings, labels, personal = training.recordings, training.labels, training.personal
     if np.isnan(labels).all(axis=0).any():
@@ -106,9 +104,7 @@ def score_frames(
     personal = _as_personal(personal, len(recordings))
     expected = len(model.personal_scaling.mean)
     if personal.shape[1] != expected:
-        raise InputError(
-            f"The network was trained with {expected} personal features, not {personal.shape[1]}."
-        )
+        raise InputError(f"The network was trained with {expected} personal features, not {personal.shape[1]}.")
     scores = []
     for frames, person in zip(recordings, personal[:, None], strict=True):
         blocks = np.split(frames, range(FRAMES_SCORED_AT_ONCE, len(frames), FRAMES_SCORED_AT_ONCE))
@@ -140,9 +136,7 @@ def _batches(
     size = min(settings.batch_size, settings.frames_per_epoch)
     buffer = np.empty((size, recordings[0].shape[1]), np.result_type(*{r.dtype for r in recordings}))
     for _ in range(settings.epochs):
-        drawn = rng.choice(
-            starts[-1], settings.frames_per_epoch, replace=settings.frames_per_epoch > starts[-1]
-        )
+        drawn = rng.choice(starts[-1], settings.frames_per_epoch, replace=settings.frames_per_epoch > starts[-1])
         for batch in np.split(drawn, range(size, len(drawn), size)):
             sources = np.searchsorted(starts, batch, side="right") - 1
             places = zip(sources.tolist(), (batch - starts[sources]).tolist(), strict=True)

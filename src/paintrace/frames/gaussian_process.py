@@ -51,9 +51,7 @@ def fit_gaussian_process(inputs: np.ndarray, labels: np.ndarray) -> GaussianProc
     return GaussianProcess(lengths, centres, basis @ np.linalg.solve(ridge, features.T @ centred), mean)
 
 
-def negative_log_likelihood(
-    logs: np.ndarray, inputs: np.ndarray, labels: np.ndarray
-) -> tuple[float, np.ndarray]:
+def negative_log_likelihood(logs: np.ndarray, inputs: np.ndarray, labels: np.ndarray) -> tuple[float, np.ndarray]:
     """½yᵀK⁻¹y + ½log|K|, and its gradient in `logs`: the logarithms of the lengths, signal and noise."""
     lengths, (signal, noise) = np.split(np.exp(logs), [inputs.shape[1]])
     kernel = signal * _correlations(inputs, inputs, lengths)

@@ -52,10 +52,7 @@ def score_instances(models: BagModels, bags: Sequence[np.ndarray]) -> list[np.nd
     norms, resemblance = squared_norms(models.vectors), 0.0
     for start in range(0, starts[-1], INSTANCES_SCORED_AT_ONCE):
         stop = start + INSTANCES_SCORED_AT_ONCE
-        pieces = [
-            bag[max(start - first, 0) : max(stop - first, 0)]
-            for bag, first in zip(bags, starts, strict=False)
-        ]
+        pieces = [bag[max(start - first, 0) : max(stop - first, 0)] for bag, first in zip(bags, starts, strict=False)]
         block = np.concatenate([models.scaling.apply(piece) for piece in pieces if len(piece)])
         values = models.kernel.from_products(models.vectors @ block.T, norms, squared_norms(block))
         scores[:, start:stop] = models.weights @ values + models.biases[:, None]

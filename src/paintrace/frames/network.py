@@ -39,9 +39,7 @@ def initial_network(widths: Sequence[int], rng: np.random.Generator) -> Network:
     return Network(tuple(widths), np.concatenate(layers, dtype=np.float32))
 
 
-def dropout_masks(
-    network: Network, rows: int, dropout: float, rng: np.random.Generator
-) -> dict[int, np.ndarray]:
+def dropout_masks(network: Network, rows: int, dropout: float, rng: np.random.Generator) -> dict[int, np.ndarray]:
     """By hidden layer, (rows, width) factors: 0 with probability p, otherwise 1 / (1 − p)."""
     return {
         layer: (rng.random((rows, width), np.float32) >= dropout) * np.float32(1 / (1 - dropout))

@@ -51,9 +51,7 @@ def _fill_tile(left: np.ndarray, top: int, start: int, panel: np.ndarray, tile: 
 
 
 @compiled
-def _product(
-    left: np.ndarray, right: np.ndarray, out: np.ndarray, panel: np.ndarray, tile: np.ndarray
-) -> None:
+def _product(left: np.ndarray, right: np.ndarray, out: np.ndarray, panel: np.ndarray, tile: np.ndarray) -> None:
     width = panel.shape[1]
     out[:] = 0
     for start in range(0, len(right), PANEL_DEPTH):

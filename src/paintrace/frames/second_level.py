@@ -58,9 +58,7 @@ def fit_second_level(kind: SecondLevelKind, statistics: np.ndarray, labels: np.n
     if kind == "gp":
         return SecondLevel(kind, scaler, fit_gaussian_process(inputs, labels))
     if kind == "svr":
-        model = TransformedTargetRegressor(
-            SVR(gamma="auto"), transformer=StandardScaler(), check_inverse=False
-        )
+        model = TransformedTargetRegressor(SVR(gamma="auto"), transformer=StandardScaler(), check_inverse=False)
         return SecondLevel(kind, scaler, model.fit(inputs, labels))
     classifier = SVC(gamma="auto", class_weight="balanced")
     return SecondLevel(kind, scaler, classifier.fit(inputs, as_two_classes(labels, len(inputs))))

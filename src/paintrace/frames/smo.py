@@ -56,9 +56,7 @@ def _steepest_pairs(members: WorkingSet) -> tuple[int, int, float, int, int, int
 
 
 @inlined
-def _best_partner(
-    kernel: np.ndarray, diagonal: np.ndarray, members: WorkingSet, riser: int
-) -> tuple[int, int]:
+def _best_partner(kernel: np.ndarray, diagonal: np.ndarray, members: WorkingSet, riser: int) -> tuple[int, int]:
     """The member, and its bag, whose fall gains most: (slope difference)² / curvature (Fan, Chen and Lin)."""
     faller, faller_bag, best = -1, -1, 0.0
     slot, slope = members.slots[riser], members.slopes[riser]

@@ -66,9 +66,7 @@ def _principal_axes(residuals: np.ndarray) -> np.ndarray:
 
 
 @compiled
-def _measure(
-    coordinates: np.ndarray, half_squares: np.ndarray, tails: np.ndarray, remaining: np.ndarray
-) -> None:
+def _measure(coordinates: np.ndarray, half_squares: np.ndarray, tails: np.ndarray, remaining: np.ndarray) -> None:
     frames, d, axes = coordinates.shape
     for frame in range(frames):
         total = 0.0
@@ -170,9 +168,7 @@ def _precision(parts: Sequence[_Part], sigmas: np.ndarray, longest: int, d: int)
     return np.float64
 
 
-def encode(
-    frames: Sequence[np.ndarray], sigmas: np.ndarray, longest: int, parallel_map: Callable
-) -> Features:
+def encode(frames: Sequence[np.ndarray], sigmas: np.ndarray, longest: int, parallel_map: Callable) -> Features:
     """Features of all frames, given as one (frames, rows, d) array for each part whose costs add."""
     count, _, d = frames[0].shape
     parts = [_decompose(part, parallel_map) for part in frames]

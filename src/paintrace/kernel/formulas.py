@@ -80,9 +80,7 @@ def spatial_gain(stiffness: Symmetric, twist: Triple, most: Number, tolerance: f
 
 
 @inlined
-def _greatest_root(
-    coefficients: tuple[Number, Number, Number, Number], most: Number, tolerance: float
-) -> Number:
+def _greatest_root(coefficients: tuple[Number, Number, Number, Number], most: Number, tolerance: float) -> Number:
     """Of g⁴ + c3 g³ + c2 g² + c1 g − c0. All roots are real, so Newton falls to it in ever shorter steps."""
     c3, c2, c1, c0 = coefficients
     root = step = most

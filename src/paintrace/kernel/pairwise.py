@@ -51,9 +51,7 @@ def log_gak(
             if Y is not None:
                 logs[:, x_order[rows, None], y_order[columns]] = block
                 return
-            i, j = np.nonzero(
-                np.arange(rows.start, rows.stop)[:, None] >= np.arange(columns.start, columns.stop)
-            )
+            i, j = np.nonzero(np.arange(rows.start, rows.stop)[:, None] >= np.arange(columns.start, columns.stop))
             first, second = x_order[rows][i], x_order[columns][j]
             logs[:, first, second] = logs[:, second, first] = block[:, i, j]
 
@@ -85,10 +83,7 @@ def _checked(sequences: Sequence[ArrayLike], name: str) -> list[np.ndarray]:
                 f"{name}[{i}] has shape {array.shape}. A sequence is (frames, rows, 2 or 3) or "
                 "(frames, features), with at least one frame."
             )
-        if (
-            array.dtype.kind not in "fiu"
-            or not -LARGEST_COORDINATE < array.min() <= array.max() < LARGEST_COORDINATE
-        ):
+        if array.dtype.kind not in "fiu" or not -LARGEST_COORDINATE < array.min() <= array.max() < LARGEST_COORDINATE:
             raise InputError(f"{name}[{i}] holds NaN, infinity or something else that is not a coordinate.")
     return [np.atleast_3d(array) for array in arrays]
 

@@ -24,9 +24,7 @@ def _lanewise(emit: Callable[..., Any]) -> Callable[[Callable[..., Number]], Cal
     def generate(context: Any, builder: Any, call_types: Any, args: Any) -> Any:
         lanes = call_types.return_type
         operands = [
-            arg
-            if kind == lanes
-            else splat(builder, context.cast(builder, arg, kind, lanes.dtype), lanes.count)
+            arg if kind == lanes else splat(builder, context.cast(builder, arg, kind, lanes.dtype), lanes.count)
             for arg, kind in zip(args, call_types.args, strict=True)
         ]
         return emit(builder, *operands)

@@ -49,9 +49,7 @@ def vectors(shape: Sequence[int], dtype: Any) -> np.ndarray:
 
 
 def splat(builder: Any, scalar: Any, count: int) -> Any:
-    first = builder.insert_element(
-        ir.Constant(ir.VectorType(scalar.type, count), None), scalar, ir.IntType(32)(0)
-    )
+    first = builder.insert_element(ir.Constant(ir.VectorType(scalar.type, count), None), scalar, ir.IntType(32)(0))
     return builder.shuffle_vector(first, first, ir.Constant(ir.VectorType(ir.IntType(32), count), None))
 
 

@@ -60,9 +60,7 @@ def read_sample(sample: Sample, features: Features, reading: Reading) -> Recordi
     return _read(sample, features, reading, reading.fps or DEFAULT_FPS, add_blendshapes=False)
 
 
-def _read(
-    sample: Sample, features: Features, reading: Reading, fps: float | None, add_blendshapes: bool
-) -> Recording:
+def _read(sample: Sample, features: Features, reading: Reading, fps: float | None, add_blendshapes: bool) -> Recording:
     # Failed frames may hold infinities, on which arithmetic is harmless: they are masked later.
     with ExitStack() as cleanup, np.errstate(all="ignore"):
         sources = [Source(path, cleanup) for path in sample.sources]

@@ -16,9 +16,7 @@ _PIECE = 1000
 _MISSING = "missing from the source"
 
 
-def clean(
-    track: Track, line: Timeline, trims: Sequence[Trim], fps: float | None, max_gap: float
-) -> Recording:
+def clean(track: Track, line: Timeline, trims: Sequence[Trim], fps: float | None, max_gap: float) -> Recording:
     """Fill gaps of up to `max_gap` seconds, leave out the rest, and resample to `fps` if it is given."""
     start, end = window(line, trims)
     wanted = (line.times >= start) & (line.times < end)

@@ -22,8 +22,7 @@ def from_unnamed_columns(values: np.ndarray, reading: Reading) -> np.ndarray:
         )
     if reading.column_order is None:
         raise InputError(
-            "has unnamed columns. Set `column_order` to `interleaved` (x, y, x, y) or `blocks` "
-            "(all x, then all y)."
+            "has unnamed columns. Set `column_order` to `interleaved` (x, y, x, y) or `blocks` (all x, then all y)."
         )
     orders = {
         "interleaved": values.reshape(frames, -1, DIMENSIONS[count]),
@@ -33,9 +32,7 @@ def from_unnamed_columns(values: np.ndarray, reading: Reading) -> np.ndarray:
     ((other_order, other),) = orders.items()
     frame = geometry.has_face(points).argmax()
     if geometry.looks_like_face(other[frame]) and not geometry.looks_like_face(points[frame]):
-        raise InputError(
-            f"shows a face only in the other column order. Set `column_order` to `{other_order}`."
-        )
+        raise InputError(f"shows a face only in the other column order. Set `column_order` to `{other_order}`.")
     return points
 
 

@@ -22,9 +22,7 @@ def decrypt(path: str, most_bytes: int) -> bytes:
     # Messages go to a file because a second pipe could fill up and block gpg.
     with tempfile.TemporaryFile() as messages:
         try:
-            process = subprocess.Popen(
-                command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=messages
-            )
+            process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=messages)
         except FileNotFoundError:
             raise InputError("is encrypted, and `gpg` is not installed. Install GnuPG.") from None
         with process:

@@ -16,9 +16,7 @@ _MOST_PAIRS = 2500
 ABSENT = "the chosen person is out of view"
 
 
-def follow_largest(
-    frames: np.ndarray, points: np.ndarray, usable: np.ndarray
-) -> tuple[np.ndarray, list[str]]:
+def follow_largest(frames: np.ndarray, points: np.ndarray, usable: np.ndarray) -> tuple[np.ndarray, list[str]]:
     """Which faces are those of the person who starts largest, and notes on the choice.
 
     `frames` (faces,) is sorted and `points` is (faces, landmarks, 2 or 3). People are told apart by

@@ -9,9 +9,7 @@ from paintrace.readers.geometry import MIN_CONFIDENCE
 from paintrace.readers.table import Table
 from paintrace.readers.track import Request, Track
 
-FRAME_NAMES = tuple(
-    "frame" + ending for ending in ("", "id", "index", "idx", "number", "num", "no", "nr", "s")
-)
+FRAME_NAMES = tuple("frame" + ending for ending in ("", "id", "index", "idx", "number", "num", "no", "nr", "s"))
 _IMAGE_NAMES = ("imagename", "image", "filename", "file", "imagepath")
 _SECONDS_NAMES = ("timestamp", "time", "seconds", "times", "timesec", "timeseconds", "timestamps", "t")
 _MILLISECONDS_NAMES = ("timestampms", "timems", "ms", "milliseconds")
@@ -68,8 +66,7 @@ def check_one_recording(track: Track) -> None:
     order = np.argsort(track.numbers)
     if (repeated := np.flatnonzero(np.diff(track.numbers[order]) == 0)).size:
         raise InputError(
-            f"repeats the frame number of data row {order[repeated[0]] + 1}. "
-            "Keep one face of one recording per file."
+            f"repeats the frame number of data row {order[repeated[0]] + 1}. Keep one face of one recording per file."
         )
     if track.times is not None:
         check_order(track.times[order])

@@ -157,9 +157,7 @@ class Source:
 
     @cached_property
     def _entries(self) -> dict[str, zipfile.ZipInfo]:
-        named = (
-            (entry.filename.replace("\\", "/").removeprefix("./"), entry) for entry in self._zip.filelist
-        )
+        named = ((entry.filename.replace("\\", "/").removeprefix("./"), entry) for entry in self._zip.filelist)
         entries = {
             name: entry
             for name, entry in named

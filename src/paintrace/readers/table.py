@@ -107,9 +107,7 @@ class Table:
         cells = self._split(line)
         lacks_only_trailing = len(cells) == self.width - 1 and self.header[-1:] == [""]
         holds_only_time = len(cells) <= 2 < self.width // 4  # a frame without a face
-        if any(cells[self.width :]) or (
-            len(cells) < self.width and not lacks_only_trailing | holds_only_time
-        ):
+        if any(cells[self.width :]) or (len(cells) < self.width and not lacks_only_trailing | holds_only_time):
             raise InputError(
                 f"line {number} has {len(cells)} cells where the table has {self.width} columns. "
                 "Correct or remove that line."
@@ -140,8 +138,6 @@ def _delimiter_and_width(lines: list[str]) -> tuple[str, int]:
         counts = [line.count(delimiter) for line in used if delimiter in line]
         if len(counts) * 2 >= len(used) > 0:
             if max(counts) > _MOST_COLUMNS:
-                raise InputError(
-                    f"has more than the limit of {_MOST_COLUMNS:,} columns. Use a row per frame."
-                )
+                raise InputError(f"has more than the limit of {_MOST_COLUMNS:,} columns. Use a row per frame.")
             return delimiter, max(counts) + 1
     return ",", 1

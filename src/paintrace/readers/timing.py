@@ -64,9 +64,7 @@ def timeline(track: Track, timeless_fps: float | None) -> Timeline:
             f"has timestamps {period:.4g} apart, too far for seconds. Give them in seconds, or name a "
             "column of milliseconds `timestamp_ms`."
         )
-    return Timeline(
-        timed[first], times, period, origin, max(track.duration, times[-1] + period), tuple(notes)
-    )
+    return Timeline(timed[first], times, period, origin, max(track.duration, times[-1] + period), tuple(notes))
 
 
 def _is_camera_clock(clock: np.ndarray) -> bool:

@@ -18,8 +18,7 @@ CHUNK_SECONDS = 10
 TRIANGLES = 2304
 FACE_FRAME_BYTES = 58_500
 _LOCATIONS = [
-    re.sub(r"(?<!^jaw)(?<!^mouth)(L)eft$|(?<!^jaw)(?<!^mouth)(R)ight$", r"_\1\2", name)
-    for name in BLENDSHAPE_NAMES
+    re.sub(r"(?<!^jaw)(?<!^mouth)(L)eft$|(?<!^jaw)(?<!^mouth)(R)ight$", r"_\1\2", name) for name in BLENDSHAPE_NAMES
 ]
 
 
@@ -49,9 +48,7 @@ def face_chunks(
     ]
     size = round(CHUNK_SECONDS * clip.fps)
     for first in range(0, len(frames), size):
-        yield msgspec.json.encode(
-            header | {"blendShapeLocations": _LOCATIONS, "data": frames[first : first + size]}
-        )
+        yield msgspec.json.encode(header | {"blendShapeLocations": _LOCATIONS, "data": frames[first : first + size]})
 
 
 @cache

@@ -54,12 +54,7 @@ def _subject_names(count: int, rng: np.random.Generator) -> list[str]:
     """Real low responders' names in their real share, so that excluding them works; the rest invented."""
     names = sorted(LOW_RESPONDERS)[: count * len(LOW_RESPONDERS) // SUBJECTS]
     taken = {name[:6] for name in LOW_RESPONDERS}
-    slots = [
-        f"{month:02}{day:02}{hour:02}"
-        for month in range(7, 13)
-        for day in range(1, 31)
-        for hour in range(8, 18)
-    ]
+    slots = [f"{month:02}{day:02}{hour:02}" for month in range(7, 13) for day in range(1, 31) for hour in range(8, 18)]
     for slot in rng.choice([slot for slot in slots if slot not in taken], count - len(names), replace=False):
         men = sum("_m_" in name for name in names)
         names.append(f"{slot}_{'m' if 2 * men <= len(names) else 'w'}_{rng.integers(20, 66)}")

@@ -36,9 +36,7 @@ class Design:
             if (value := getattr(self, name)) is not None and not least <= value <= most:
                 raise InputError(f"`{name}` is {value}. Give a number from {least} to {most:,}.")
         if not 0 <= self.signal < math.inf:
-            raise InputError(
-                f"`signal` is {self.signal}. Give 0 for none, 1 for the usual strength, or more."
-            )
+            raise InputError(f"`signal` is {self.signal}. Give 0 for none, 1 for the usual strength, or more.")
         if self.seed < 0:
             raise InputError(f"`seed` is {self.seed}. Give a whole number, 0 or more.")
 
@@ -52,9 +50,7 @@ class Design:
     def person(self, subject: int) -> Person:
         return draw_person(np.random.default_rng([self.seed, _PEOPLE, subject]))
 
-    def film(
-        self, subject: int, take: int, pain: float, frames: int, fps: float
-    ) -> tuple[Clip, np.random.Generator]:
+    def film(self, subject: int, take: int, pain: float, frames: int, fps: float) -> tuple[Clip, np.random.Generator]:
         """A subject's clip at a pain from 0 to 1, and the stream for its tracking noise."""
         rng = np.random.default_rng([self.seed, _CLIPS, subject, take])
         return act(self.person(subject), self.signal * pain, frames, fps, rng), rng

@@ -17,10 +17,7 @@ FLIP_X = np.array([-1.0, 1.0, 1.0])
 
 _JAW_ANGLES = np.radians(np.linspace(-16, 90, 9))
 _RIGHT_HALF = {
-    **{
-        i: (-0.97 * HALF_WIDTH * np.cos(a), -0.97 * HALF_HEIGHT * np.sin(a))
-        for i, a in enumerate(_JAW_ANGLES)
-    },
+    **{i: (-0.97 * HALF_WIDTH * np.cos(a), -0.97 * HALF_HEIGHT * np.sin(a)) for i, a in enumerate(_JAW_ANGLES)},
     **{17: (-56, 40), 18: (-47, 46), 19: (-35, 48), 20: (-23, 46), 21: (-12, 42)},  # brow
     **{
         27: (0, 28),

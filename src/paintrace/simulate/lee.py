@@ -35,16 +35,12 @@ class Lee:
         self.keys = _keys(design.subjects or PATIENTS, design.sequences, layout)
         patients, collections, actions = (self.keys - 1).T
         usual = COLLECTION_PAIN[collections.clip(max=COLLECTIONS - 1)] + ACTION_PAIN[actions]
-        self.scores = (
-            np.rint(usual + 1.6 * latent_pain(patients, design.label_stream())).clip(0, 10).astype(int)
-        )
+        self.scores = np.rint(usual + 1.6 * latent_pain(patients, design.label_stream())).clip(0, 10).astype(int)
         self.ages = layout.integers(21, 71, patients.max() + 1)
         typical = design.frames or FRAMES
         self.lengths = layout.integers(max(2, typical * 2 // 3), typical * 4 // 3 + 1, len(self.keys))
         with_mesh = np.mean(self.keys[:, 2] != DEEP_BREATH)
-        self.frame_bytes = round(
-            (with_mesh * FACE_FRAME_BYTES + OPENPOSE_FRAME_BYTES) * (0.6 if design.stage else 1)
-        )
+        self.frame_bytes = round((with_mesh * FACE_FRAME_BYTES + OPENPOSE_FRAME_BYTES) * (0.6 if design.stage else 1))
         self.study: dict = {
             "dataset": {"kind": "lee", "path": "stage" if design.stage else ".", "scores": "scores.csv"},
             "features": ["2d", "mesh", "blendshapes"],

@@ -69,15 +69,11 @@ def simulate(
     try:
         _claim(folder, size)
         if report:
-            report(
-                f"Simulating {count:,} recordings, {total:,} frames, about {_size_text(size)}, in {folder}"
-            )
+            report(f"Simulating {count:,} recordings, {total:,} frames, about {_size_text(size)}, in {folder}")
         # The marker comes first and the study last, so an interrupted run is marked and cannot be run.
         marker = f"Everything in this folder is simulated. It shows no real person.\n{kind}: {design}\n"
         (folder / SIMULATED_MARKER).write_text(marker, encoding="utf-8")
-        for _ in tqdm(
-            simulator.write(folder), total=count, unit="recording", disable=None if report else True
-        ):
+        for _ in tqdm(simulator.write(folder), total=count, unit="recording", disable=None if report else True):
             pass
         study = yaml.safe_dump({"name": f"simulated_{kind}", **simulator.study}, sort_keys=False)
         (folder / "study.yaml").write_text(study, encoding="utf-8")

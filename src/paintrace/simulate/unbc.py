@@ -52,9 +52,7 @@ class Unbc:
                 write_folder(folder / LABELS_FOLDER / rating / subject, [label])
             if self.design.openpose:
                 name = sequence + "{:03}_keypoints.json"
-                write_folder(
-                    folder / "OpenPose" / subject / sequence, openpose_files(clip, CAMERA, rng, name, 1)
-                )
+                write_folder(folder / "OpenPose" / subject / sequence, openpose_files(clip, CAMERA, rng, name, 1))
             yield
 
 

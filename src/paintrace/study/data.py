@@ -40,15 +40,11 @@ class Reading(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 class Dataset(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """Where the recordings and their labels are."""
 
-    kind: Annotated[
-        Literal["sheet", "unbc", "biovid", "lee"], Meta(description="How the data is laid out.")
-    ] = "sheet"
+    kind: Annotated[Literal["sheet", "unbc", "biovid", "lee"], Meta(description="How the data is laid out.")] = "sheet"
     path: Annotated[str, Meta(description="The sample sheet, or the data set's root folder.")]
     label: Annotated[
         str | None,
-        Meta(
-            description="The sheet column to predict. For `unbc`: `VAS` (the default), `OPR`, `AFF` or `SEN`."
-        ),
+        Meta(description="The sheet column to predict. For `unbc`: `VAS` (the default), `OPR`, `AFF` or `SEN`."),
     ] = None
     scale: Annotated[
         tuple[float, float] | None,
@@ -65,16 +61,15 @@ class Dataset(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
         str | None,
         Meta(description="For `lee`: the sheet of pain scores, keyed by patient, collection and rating."),
     ] = None
+    covariates: Annotated[
+        list[str],
+        Meta(description="Columns for the covariates-only control and for metrics by stratum, such as sex or age."),
+    ] = []
     exclude: Annotated[list[str], Meta(description="Subjects or sequences to leave out.")] = []
-    exclude_low_responders: Annotated[
-        bool, Meta(description="For `biovid`: leave out the usual 20 subjects.")
-    ] = False
+    exclude_low_responders: Annotated[bool, Meta(description="For `biovid`: leave out the usual 20 subjects.")] = False
     simulated: Annotated[
         bool,
-        Meta(
-            description="Mark every table and figure as simulated. Data from `paintrace simulate` is always "
-            "marked."
-        ),
+        Meta(description="Mark every table and figure as simulated. Data from `paintrace simulate` is always marked."),
     ] = False
     reading: Reading = field(default_factory=Reading)
 

@@ -62,9 +62,7 @@ class MISVMSettings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=Tru
             "stalls on neutral frames."
         ),
     ] = True
-    bag_size: Annotated[
-        Count, Meta(description="Frames in a bag, k. A shorter recording gives all its frames.")
-    ] = 30
+    bag_size: Annotated[Count, Meta(description="Frames in a bag, k. A shorter recording gives all its frames.")] = 30
     sampling: Annotated[
         list[BagSampling],
         Meta(

@@ -47,8 +47,7 @@ def _read(source: Source, request: Request) -> Track:
         numbers=rows.numbers[first] if key is rows.numbers else np.arange(len(first)),
         times=None if rows.times is None else rows.times[first],
         failures={
-            reason: np.bincount(frames, failed) > np.bincount(frames) / 2
-            for reason, failed in rows.failures.items()
+            reason: np.bincount(frames, failed) > np.bincount(frames) / 2 for reason, failed in rows.failures.items()
         },
         notes=rows.notes,
     )
@@ -80,6 +79,4 @@ def _spread(frames: np.ndarray, slots: np.ndarray, values: np.ndarray) -> np.nda
     return spread
 
 
-FORMAT = Format(
-    "long CSV", ("2d", "3d", "mesh", "blendshapes"), lambda source: source.is_table, _matches, _read
-)
+FORMAT = Format("long CSV", ("2d", "3d", "mesh", "blendshapes"), lambda source: source.is_table, _matches, _read)

@@ -27,9 +27,7 @@ def _read(source: Source, request: Request) -> Track:
         values = values.transpose(0, 2, 1)
     has_points = values.ndim == 2 or (values.ndim == 3 and values.shape[2] in (2, 3))
     if not has_points or not values.size or values.dtype.kind not in "iuf":
-        raise InputError(
-            f"holds {values.dtype} of shape {values.shape}. Save numbers as frames × landmarks × 2 or 3."
-        )
+        raise InputError(f"holds {values.dtype} of shape {values.shape}. Save numbers as frames × landmarks × 2 or 3.")
     limits.check_frames(len(values), values[0].size)
     values = values.astype(np.float64, copy=False)
     track = Track(numbers=np.arange(len(values)))

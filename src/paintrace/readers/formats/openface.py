@@ -35,9 +35,7 @@ def _read(source: Source, request: Request) -> Track:
         return Track(numbers=table.positions)
     if wrong := [name for name in names if table.header.count(name) != 1]:
         raise InputError(f"lacks or repeats the column `{wrong[0]}`. Use the file as OpenFace wrote it.")
-    present = {
-        name: index for name in _ROW_COLUMNS if (index := table.find(name.replace("_", ""))) is not None
-    }
+    present = {name: index for name in _ROW_COLUMNS if (index := table.find(name.replace("_", ""))) is not None}
     values = table.numbers([*present.values(), *(header[name] for name in names)])
     numbers = frame_numbers(values[:, 0] if "frame" in present else table.positions)
     if "face" in header and "frame" not in present:

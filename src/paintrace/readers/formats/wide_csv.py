@@ -39,9 +39,7 @@ def _named_points(table: Table) -> np.ndarray | None:
     if len(groups) > 1 and len(groups[1]) == len(found) and len(found) // 2 in POINT_LAYOUTS:
         raise InputError("has the columns of several faces. Keep one face per file.")
     axes = "xyz" if any(axis == "z" for _, axis, _ in found) else "xy"
-    expected = (
-        (found[0][0] + index // len(axes), axes[index % len(axes)]) for index in range(len(found) + 1)
-    )
+    expected = ((found[0][0] + index // len(axes), axes[index % len(axes)]) for index in range(len(found) + 1))
     for (point, axis), have in zip(expected, [*found, None], strict=True):
         if have[:2] != (point, axis) if have else axis != "x":
             raise InputError(f"lacks or repeats a column near {axis} of point {point}. Name each one once.")
@@ -88,6 +86,4 @@ def _read(source: Source, request: Request) -> Track:
     return track
 
 
-FORMAT = Format(
-    "wide CSV", ("2d", "3d", "mesh", "blendshapes"), lambda source: source.is_table, _matches, _read
-)
+FORMAT = Format("wide CSV", ("2d", "3d", "mesh", "blendshapes"), lambda source: source.is_table, _matches, _read)

@@ -1,0 +1,11 @@
+# What `snakemake --cores N` runs without a study file. The workflow simulates the data, under results/demo/.
+name: demo
+dataset:
+  kind: unbc
+methods: [gram_gak, recommended, deepfacelift, misvm]
+protocols: [loso]
+gram_gak:
+  lambda: [none, 100]
+  sampling: [0.5]
+deepfacelift:
+  epochs: 5

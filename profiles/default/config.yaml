@@ -1,0 +1,5 @@
+# Snakemake applies this profile to every run.
+rerun-incomplete: true
+# The default scheduler solves an integer program at each step, which costs more than most of our jobs.
+scheduler: greedy
+show-failed-logs: true

@@ -1,0 +1,81 @@
+"""Train the recommended model on everyone, with weights and intervals from subjects held out in turn."""
+
+from collections.abc import Sequence
+from dataclasses import replace as with_fields
+
+import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
+
+from paintrace.cohort import load_roll, to_model_scale
+from paintrace.evaluation.folds import SavedFits
+from paintrace.evaluation.splits import FINAL, Protocol
+from paintrace.methods.base import Packed, unpack
+from paintrace.methods.conformal import half_width
+from paintrace.methods.data import Data
+from paintrace.methods.recommended import Recommended
+from paintrace.recommended.fusion import fit_fusion
+from paintrace.recommended.model import VERSION, About, Model
+from paintrace.storage import PathLike
+from paintrace.study.data import Reading
+from paintrace.trajectories.regions import CustomRegions
+
+
+class ModelJob(Struct, frozen=True):
+    method: Packed
+    regions: CustomRegions
+    reading: Reading
+
+
+def train_model(
+    job: ModelJob,
+    cohort: PathLike,
+    fits: Sequence[PathLike],
+    blocks: Sequence[PathLike],
+    trajectories: Sequence[PathLike],
+) -> Model:
+    from paintrace.kernel import self_log_gak
+
+    roll, method = load_roll(cohort), unpack(job.method)
+    assert isinstance(method, Recommended)
+    experiment, folds = SavedFits(roll, fits).folds(method, Protocol(FINAL))
+    fold, ridges = next(folds).fold, method.ridges
+    fusion, held_out = fit_fusion(fold.validation[0], fold.labels, fold.subjects)
+    data = Data(experiment.cohort, set(roll.references), blocks, trajectories)
+    rows, candidates = ridges.inputs(data)
+    components = ridges.fit(rows, candidates, to_model_scale(experiment.labels, roll.scale))
+
+    basis = experiment.cohort.sequences[candidates.rows[components.basis]].tolist()
+    people = data.people(ridges.features, set(basis))
+    position = {name: i for i, name in enumerate(name for person in people for name in person.faces)}
+    channels = replace(ridges.spec, references=tuple(roll.references)).channels_of(people)
+    prototypes = [np.array(channel.sequences)[[position[name] for name in basis]] for channel in channels]
+    self_logs = np.vstack(
+        [self_log_gak(list(clips), sigmas=s) for clips, s in zip(prototypes, components.sigmas, strict=True)]
+    )
+    about = About(
+        paintrace_model=VERSION,
+        layout=people[0].layout.name,
+        dimensions=next(iter(people[0].summaries.values())).shape[2],
+        regions=job.regions,
+        reading=replace(job.reading, image_size=None, column_order=None),  # those describe the training files
+        spec=ridges.spec,
+        use_length=ridges.use_length,
+        label=roll.label_name,
+        scale=roll.scale,
+        coverage=method.coverage,
+        half_width=half_width(held_out, fold.labels, method.coverage),
+        simulated=roll.simulated,
+    )
+    return Model(about, with_fields(components, basis=np.arange(len(basis))), fusion, prototypes, self_logs)
+
+
+def write_model(
+    job: ModelJob,
+    cohort: PathLike,
+    fits: Sequence[PathLike],
+    blocks: Sequence[PathLike],
+    trajectories: Sequence[PathLike],
+    model: PathLike,
+) -> None:
+    train_model(job, cohort, fits, blocks, trajectories).save(model)

@@ -1,0 +1,55 @@
+"""Kernel health: is it near the identity or a constant, is it indefinite, and how much of it is clip length?"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from paintrace.blocks import Kernels, similarities
+from paintrace.cohort import cohort_and_labels, load_roll
+from paintrace.csv_files import write_csv
+from paintrace.methods.base import Packed, unpack
+from paintrace.methods.gram import KernelSVRs
+from paintrace.storage import PathLike
+
+MOST_RECORDINGS = 1500  # evenly spread; a larger matrix's least eigenvalue can only be lower
+COLUMNS = (
+    "lambda", "sigma", "sampling", "kernel", "recordings", "p05", "median", "p95", "least_eigenvalue", "length_share", "simulated"
+)  # fmt: skip
+
+
+def still_face_distances(lengths: np.ndarray) -> np.ndarray:
+    """Δ between identical still faces, whose L is the logarithm of the number of alignments (Delannoy's)."""
+    from scipy.special import gammaln, logsumexp
+
+    values, positions = np.unique(lengths - 1, return_inverse=True)
+    logs = np.empty((len(values), len(values)))
+    for i, n in enumerate(values):
+        m, k = values[i:, None], np.arange(n + 1)  # k diagonal steps
+        terms = gammaln(n + m - k + 1) - gammaln(k + 1) - gammaln(n - k + 1) - gammaln(m - k + 1)
+        logs[i, i:] = logs[i:, i] = logsumexp(terms, axis=1)
+    return (logs.diagonal()[:, None] / 2 + logs.diagonal() / 2 - logs)[np.ix_(positions, positions)]
+
+
+def write_health(job: list[Packed], cohort: PathLike, blocks: Sequence[PathLike], health: PathLike) -> None:
+    roll = load_roll(cohort)
+    members = cohort_and_labels(roll)[0]
+    members = members.subset(np.arange(0, len(members), -(-len(members) // MOST_RECORDINGS)))
+    pairs, rows = np.triu_indices(len(members), 1), []
+    learners: list[KernelSVRs] = [unpack(packed) for packed in job]
+    steps = {learner.spec.step for learner in learners}
+    by_length = {step: still_face_distances(np.maximum((members.lengths - 1) // step, 1))[pairs] for step in steps}
+    for learner in learners:
+        kernels, still = (
+            Kernels(learner.spec, blocks, members.sequences.tolist()),
+            by_length[learner.spec.step],
+        )
+        for channel in learner.spec.channels:
+            distances = kernels.distances(channel, learner.sigma)
+            share = (
+                np.corrcoef(still, distances[pairs])[0, 1] ** 2 if np.ptp(still) and np.ptp(distances[pairs]) else 0.0
+            )
+            kernel = similarities(distances).astype(float)
+            values = [*np.quantile(kernel[pairs], [0.05, 0.5, 0.95]), np.linalg.eigvalsh(kernel)[0], share]
+            cells = [channel, len(members), *map(float, values), roll.simulated]
+            rows.append(learner.setting | dict(zip(COLUMNS[3:], cells, strict=True)))
+    write_csv(health, COLUMNS, rows)

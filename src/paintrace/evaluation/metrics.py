@@ -1,0 +1,76 @@
+"""The metrics stage: every variant's measures with intervals over subjects, overall and by stratum."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from paintrace.cohort import Roll, load_roll
+from paintrace.csv_files import read_csv, write_csv
+from paintrace.evaluation import measures
+from paintrace.evaluation.comparisons import COMPARISON_COLUMNS, comparison_rows
+from paintrace.evaluation.scorer import ERRORS, KEY, Row, Scorer
+from paintrace.methods.columns import LEVELS_OF_A_CODE, as_numbers
+from paintrace.storage import PathLike
+
+MEASURES = (*ERRORS, "auc", "auc_pooled", "within_r")
+_VALUES = [name + part for name in MEASURES for part in ("", "_low", "_high")]
+COLUMNS = (*KEY, "role", "calibration", "recordings", "subjects", *_VALUES, "within_p", "simulated")
+PERMUTATIONS = 999
+MOST_STRATA = 20
+
+
+def permutation_p(rows: pd.DataFrame, seed: int) -> float:
+    """How often labels, shuffled within each subject, follow the predictions at least as well."""
+    labels, predictions = measures.centred_within_subjects(rows)
+    centred = rows.assign(label=labels, prediction=predictions)
+    # A recording that is tested in several folds keeps one label in all of them.
+    recordings = centred.groupby(["subject", "sequence"]).agg({"label": "first", "prediction": "sum"})
+    if not (np.abs(recordings.to_numpy()) > 1e-9).any(axis=0).all():
+        return np.nan
+    rng, shuffled = np.random.default_rng(seed), np.zeros(PERMUTATIONS)
+    for _, own in recordings.groupby("subject"):
+        shuffled += (
+            rng.permuted(np.tile(own["label"].to_numpy(), (PERMUTATIONS, 1)), axis=1) @ own["prediction"].to_numpy()
+        )
+    return (1 + np.sum(shuffled >= recordings["label"] @ recordings["prediction"] - 1e-9)) / (1 + PERMUTATIONS)
+
+
+def strata_of(roll: Roll, covariate: str) -> dict[str, str]:
+    """Each sequence's stratum: its category, or the third of the range that a number falls in."""
+    cells = np.array([member.columns[covariate] for member in roll.members])
+    numbers = as_numbers(cells)
+    names = [cell.lower() or "(empty)" for cell in cells.tolist()]
+    if len(set(names)) > LEVELS_OF_A_CODE and not np.isnan(numbers[cells != ""]).any():
+        thirds = np.searchsorted(np.nanquantile(numbers, [1 / 3, 2 / 3]), numbers)
+        for i in np.flatnonzero(cells != ""):
+            alike = numbers[(thirds == thirds[i]) & (cells != "")]
+            names[i] = f"{alike.min():g} to {alike.max():g}"
+    common = set(pd.Series(names).value_counts().index[:MOST_STRATA])
+    return {m.sequence: name if name in common else "(other)" for m, name in zip(roll.members, names, strict=True)}
+
+
+def _stratum_rows(scorer: Scorer) -> Iterator[Row]:
+    for covariate in scorer.roll.covariates:
+        strata = strata_of(scorer.roll, covariate)
+        for key, rows in scorer.groups.items():
+            if scorer.variants[key[:2]]["role"] != "other":
+                for stratum, inside in rows.groupby(rows["sequence"].map(strata)):
+                    yield scorer.row(key, inside) | {"covariate": covariate, "stratum": stratum}
+
+
+def write_metrics(
+    job: int,
+    cohort: PathLike,
+    predictions: PathLike,
+    variants: PathLike,
+    metrics: PathLike,
+    strata: PathLike,
+    comparisons: PathLike,
+) -> None:
+    """The job's one setting is the seed."""
+    scorer = Scorer(load_roll(cohort), read_csv(predictions), read_csv(variants), job)
+    rows = [scorer.row(key, group) | {"within_p": permutation_p(group, job)} for key, group in scorer.groups.items()]
+    write_csv(metrics, COLUMNS, rows)
+    write_csv(strata, ("covariate", "stratum", *(c for c in COLUMNS if c != "within_p")), _stratum_rows(scorer))
+    write_csv(comparisons, COMPARISON_COLUMNS, comparison_rows(scorer))

@@ -1,0 +1,85 @@
+"""Our folds, for other programs, and the predictions that they make on those folds."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from paintrace.cohort import Roll, load_roll, to_model_scale, to_study_scale
+from paintrace.csv_files import from_text, write_csv
+from paintrace.datasets.sheets import read_sheet
+from paintrace.errors import raise_problems
+from paintrace.evaluation.runner import Design, experiment_of
+from paintrace.evaluation.splits import Protocol
+from paintrace.storage import PathLike
+
+OUTSIDE = "outside"  # the variant's name
+
+
+def write_folds(job: list[Protocol], cohort: PathLike, folds: PathLike) -> None:
+    write_csv(folds, ("protocol", "fold", "subject", "role"), _fold_rows(load_roll(cohort), job))
+
+
+def _fold_rows(roll: Roll, protocols: Sequence[Protocol]) -> Iterator[dict[str, Any]]:
+    for protocol in protocols:
+        experiment = experiment_of(roll, Design(protocol, None, False))
+        for number, split in enumerate(experiment.splits, start=1):
+            named = split.inner[0].scored if protocol.validation_subjects else ()
+            for subject in dict.fromkeys(experiment.cohort.subjects.tolist()):
+                role = "test" if subject in split.test else "validation" if subject in named else "train"
+                yield {"protocol": protocol.name, "fold": number, "subject": subject, "role": role}
+
+
+def outside_name(path: str) -> str:
+    return Path(path).name
+
+
+def outside_predictions(path: str, roll: Roll, protocols: Sequence[Protocol]) -> list[dict[str, Any]]:
+    """Exactly one prediction for each test recording of each fold, under every protocol that the file names."""
+    sheet = read_sheet(path, ["sequence", "prediction"])
+    names = [protocol.name for protocol in protocols]
+    wanted: dict[tuple[str, str], dict[int, dict[str, Any]]] = {}
+    for protocol in protocols:
+        cohort, labels, splits = experiment = experiment_of(roll, Design(protocol, None, False))
+        for number, split in enumerate(splits, start=1):
+            for i in experiment.rows_of(split.test).nonzero()[0]:
+                row = {
+                    "sequence": str(cohort.sequences[i]),
+                    "subject": str(cohort.subjects[i]),
+                    "label": float(labels[i]),
+                }
+                wanted.setdefault((protocol.name, row["sequence"]), {})[number] = row | {
+                    "protocol": protocol.name,
+                    "fold": number,
+                }  # type: ignore[index]
+    given: dict[tuple[str, str, int], float] = {}
+    for line in sheet.rows:
+        name = line.text("protocol", required=len(names) > 1).lower() or names[0]
+        sequence, value = (
+            from_text(line.text("sequence", required=True)),
+            line.number("prediction", required=True),
+        )
+        folds = wanted.get((name, sequence), {})
+        fold = line.number("fold", required=len(folds) > 1)
+        number = next(iter(folds), 0) if fold is None else int(fold)
+        if name not in names:
+            line.complain(f"the study has no protocol `{name}`. Use {', '.join(names)}.")
+        elif number not in folds:
+            line.complain(
+                f"{sequence!r} is no test recording of {f'fold {number} of ' if number else ''}`{name}`. See folds.csv."
+            )
+        elif (name, sequence, number) in given:
+            line.complain(f"{sequence!r} is repeated. Give one prediction for each test recording.")
+        given[name, sequence, number] = value or 0.0
+    covered = {name for name, _, _ in given} or set(names)
+    rows = {(n, s, f): row for (n, s), folds in wanted.items() if n in covered for f, row in folds.items()}
+    missing = [
+        f"{path}: the prediction for {s!r} (`{n}`, fold {f}) is missing. Add it."
+        for n, s, f in rows
+        if (n, s, f) not in given
+    ]
+    raise_problems([problem for line in sheet.rows for problem in line.problems] + missing)
+    named = {"method": outside_name(path), "variant": OUTSIDE}
+    clipped = {
+        key: float(to_study_scale(to_model_scale(value, roll.scale), roll.scale)) for key, value in given.items()
+    }
+    return [named | row | {"prediction": clipped[key]} for key, row in rows.items()]

@@ -1,0 +1,1 @@
+"""The methods and the controls, behind one interface (see `base`)."""

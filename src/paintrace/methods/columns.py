@@ -1,0 +1,41 @@
+"""Sheet columns as numbers, and the linear model that the controls fit on them."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from paintrace.cohort import Cohort
+
+MOST_LEVELS = 50
+LEVELS_OF_A_CODE = 6  # a number with so few values, such as a visit, may be a code with no order
+
+
+def as_numbers(cells: np.ndarray) -> np.ndarray:
+    """NaN where a cell is empty or no number."""
+    texts, positions = np.unique(cells, return_inverse=True)
+    numbers = [
+        text.replace(",", ".") if re.fullmatch(r"[+-]?\d*[.,]?\d+([eE][+-]?\d+)?", text) else "nan" for text in texts
+    ]
+    return np.array(numbers, float)[positions]
+
+
+def numeric_columns(cohort: Cohort, names: Sequence[str], seen: np.ndarray) -> np.ndarray:
+    """(rows, columns): numbers as they are, and a 0 or 1 for each category. Only `seen` rows decide which is which."""
+    columns = [np.zeros(len(cohort))]
+    for name in names:
+        cells = np.char.lower(cohort.columns[name])
+        levels, counts = np.unique(cells[seen], return_counts=True)
+        numbers, given = as_numbers(cells), seen[cells[seen] != ""]
+        if len(given) and not np.isnan(numbers[given]).any() and len(levels) > LEVELS_OF_A_CODE:
+            columns += [np.where(np.isnan(numbers), numbers[given].mean(), numbers), np.isnan(numbers)]
+        else:
+            columns += [cells == level for level in levels[np.argsort(-counts, kind="stable")[:MOST_LEVELS]]]
+    return np.column_stack(columns).astype(float)
+
+
+def fit_linear(inputs: np.ndarray, seen: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    """Least squares with an intercept on the `seen` rows, evaluated on all rows."""
+    centred = inputs - inputs[seen].mean(axis=0)
+    centred[:, np.ptp(inputs[seen], axis=0) == 0] = 0
+    return centred @ np.linalg.lstsq(centred[seen], labels - labels.mean(), rcond=1e-9)[0] + labels.mean()

@@ -1,0 +1,53 @@
+"""What learners read: kernels, summaries, faces and frames, in the order of the cohort's rows."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from paintrace.blocks import Kernels
+from paintrace.cohort import Cohort
+from paintrace.frames.subject import Frames, load_frames
+from paintrace.layouts import Layout
+from paintrace.recordings import Contents
+from paintrace.storage import PathLike, load_header
+from paintrace.study.settings import Calibration
+from paintrace.trajectories.calibration import calibrated_summaries
+from paintrace.trajectories.specs import Spec
+from paintrace.trajectories.subject import Index, Person, load_person
+
+
+@dataclass(frozen=True, eq=False)
+class Data:
+    cohort: Cohort
+    references: Collection[str] = ()
+    block_files: Sequence[PathLike] = ()
+    trajectory_files: Sequence[PathLike] = ()
+    recording_files: Sequence[PathLike] = ()
+    frame_files: Sequence[PathLike] = ()  # one for each recording file
+
+    def kernels(self, spec: Spec) -> Kernels:
+        return Kernels(spec, self.block_files, self.cohort.sequences.tolist())
+
+    def people(self, features: str, faces: Collection[str] | None = None) -> list[Person]:
+        paths = (path for path in self.trajectory_files if load_header(path, Index).features == features)
+        return [person for path in paths if (person := load_person(path, faces))]
+
+    def summaries(self, features: str, calibration: Calibration, logarithms: bool = False) -> tuple[np.ndarray, Layout]:
+        """(rows, 3, points, d), and the layout of those points."""
+        people, found = self.people(features, ()), {}
+        for person in people:
+            found |= calibrated_summaries(person, calibration, self.references, logarithms)
+        return np.array([found[name] for name in self.cohort.sequences]), people[0].layout
+
+    def faces(self, features: str) -> list[np.ndarray]:
+        """Each (frames, points, d), centred and at unit size."""
+        found = {name: face for person in self.people(features) for name, face in person.faces.items()}
+        return [found[name].points for name in self.cohort.sequences]
+
+    def frames(self, features: str) -> list[Frames]:
+        found: dict[str, Frames] = {}
+        for recordings, frames in zip(self.recording_files, self.frame_files, strict=True):
+            if load_header(recordings, Contents).features == features:
+                found |= load_frames(recordings, frames)
+        return [found[name] for name in self.cohort.sequences]

@@ -1,0 +1,100 @@
+"""Apply a saved model to new recordings."""
+
+from collections.abc import Collection, Iterator, Sequence
+from itertools import groupby
+from typing import Any
+
+from msgspec.structs import replace
+
+from paintrace.cohort import TOP, to_study_scale
+from paintrace.errors import InputError, raise_problems
+from paintrace.layouts import LAYOUTS
+from paintrace.progress import progress
+from paintrace.quality import too_short
+from paintrace.recommended.model import CLIP_LENGTH, About, Model, Score
+from paintrace.recording import Recording
+from paintrace.recordings import ReadJob, form_of, on_points_of, read_entry
+from paintrace.sample import Sample
+from paintrace.study.data import Features
+from paintrace.trajectories.subject import person_of
+
+NOTICE = "Research software, not a medical device."
+_FEATURES: dict[int, Features] = {1: "blendshapes", 2: "2d", 3: "3d"}
+
+
+def columns_of(about: About) -> list[str]:
+    parts = [*about.spec.channels, *[CLIP_LENGTH] * about.use_length]
+    first = ["sequence", "subject", "prediction", "lower", "upper", "unfamiliar", "intercept"]
+    return [
+        *first,
+        *(f"contribution_{part}" for part in parts),
+        "calibration",
+        "simulated",
+        "notes",
+        "notice",
+    ]
+
+
+def score_samples(
+    model: Model, samples: Sequence[Sample], references: Collection[str] = (), **reading: Any
+) -> list[dict[str, Any]]:
+    """A row of `columns_of` for each sample but the references. `reading` overrides the model's reading keys."""
+    calibration = model.about.spec.calibration
+    if calibration != "none" and not all(sample.subject for sample in samples):
+        raise InputError(f"This model uses `{calibration}` calibration, so it needs a sheet with a `subject` column.")
+    job = ReadJob([], _FEATURES[model.about.dimensions], replace(model.about.reading, **reading))
+    key = (lambda sample: sample.sequence) if calibration == "none" else (lambda sample: sample.subject)
+    people = [list(group) for _, group in groupby(sorted(samples, key=key), key)]
+    rows, problems = {}, []
+    for own in progress(people, "scoring"):
+        recordings, found = _read(own, job, model.about)
+        problems += found or _calibration_problems(own, references, calibration)
+        if not problems:
+            scores = model.score(person_of(recordings, model.about.regions), references)
+            rows |= {s.sequence: _row(model, s, scores[s.sequence], recordings[s.sequence]) for s in own}
+    raise_problems(problems)
+    return [rows[sample.sequence] for sample in samples if sample.sequence not in references]
+
+
+def _calibration_problems(own: list[Sample], references: Collection[str], calibration: str) -> Iterator[str]:
+    if calibration == "reference" and not any(sample.sequence in references for sample in own):
+        yield f"{own[0].subject} has no reference recording. Mark one with `yes` in the `reference` column."
+    if calibration == "subject" and len(own) == 1:
+        yield f"{own[0].subject} has one recording, which `subject` calibration would compare with itself. Add more."
+
+
+def _read(samples: list[Sample], job: ReadJob, about: About) -> tuple[dict[str, Recording], list[str]]:
+    recordings, problems, layout = {}, [], LAYOUTS[about.layout]
+    wanted = layout.name + (f" {about.dimensions}D" if about.dimensions > 1 else "")
+    for sample in samples:
+        entry, recording = read_entry(sample, job)
+        if recording is None:
+            problems.append(entry.problem or f"The model needs {wanted}. {entry.missing}")
+        elif short := too_short(entry, [1]):
+            problems.append(short)
+        elif recording.layout is layout:
+            recordings[sample.sequence] = recording
+        elif len(layout.standard) == layout.size and layout.standard.keys() <= recording.layout.standard.keys():
+            recordings[sample.sequence] = on_points_of(layout, recording)
+        else:
+            problems.append(
+                f"{entry.source} has the layout {form_of(recording)}, which lacks points of the model's {wanted}. "
+                "Track it with the model's tracker, or train a model on this layout."
+            )
+    return recordings, problems
+
+
+def _row(model: Model, sample: Sample, score: Score, recording: Recording) -> dict[str, Any]:
+    about = model.about
+    unit, centre = (about.scale[1] - about.scale[0]) / TOP, min(max(score.prediction, 0), TOP)
+    estimates = [to_study_scale(centre + side * about.half_width, about.scale) for side in (0, -1, 1)]
+    intercept = about.scale[0] + float(model.fusion.intercept) * unit
+    cells = [sample.sequence, sample.subject, *map(float, estimates), score.unfamiliar, intercept]
+    cells += [
+        *(score.contributions * unit).tolist(),
+        about.spec.calibration,
+        about.simulated,
+        " ".join(recording.notes),
+        NOTICE,
+    ]
+    return dict(zip(columns_of(about), cells, strict=True))

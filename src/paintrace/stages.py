@@ -1,0 +1,107 @@
+"""The stages in the order of the flow: the function that does each, what it writes, and the code it rests on."""
+
+import inspect
+import sys
+import traceback
+from collections.abc import Iterable, Mapping
+from contextlib import redirect_stdout
+from importlib import import_module
+from pathlib import Path
+from typing import Any, NamedTuple, get_type_hints
+
+import msgspec
+
+from paintrace.errors import InputError
+from paintrace.storage import PathLike
+
+SHARED = "_shared"  # the folder of what holds no label, which all studies use
+TABLE_FORMATS = ("csv", "md", "tex")
+
+
+class Stage(NamedTuple):
+    function: str
+    outputs: dict[str, str]  # by the function's parameter; relative to the results folder
+    sources: str  # files and folders of the package
+
+
+def _tables(names: str, folder: str = "") -> dict[str, str]:
+    return {name: f"{{name}}/{folder}{name}.csv" for name in names.split()}
+
+
+_READING = "readers layouts.py recording.py recordings.py storage.py"
+_GEOMETRY = "trajectories numerics"
+_LEARNING = (
+    f"{_GEOMETRY} kernel blocks.py cohort.py methods frames recommended evaluation/runner.py evaluation/splits.py"
+)
+_SCORING = f"{_LEARNING} evaluation csv_files.py"
+_DRAWING = f"{_SCORING} report"
+STAGES = {
+    "read": Stage("recordings.read_subject", {"recordings": f"{SHARED}/recordings/{{key}}.npz"}, _READING),
+    "read_encrypted": Stage("recordings.read_subject", {"recordings": f"{SHARED}/decrypted/{{key}}.npz"}, _READING),
+    "check": Stage("quality.check_recordings", {"checked": f"{SHARED}/checked/{{key}}"}, "quality.py"),
+    "quality": Stage("cohort.write_quality", _tables("quality"), "cohort.py csv_files.py"),
+    "trajectories": Stage(
+        "trajectories.subject.write_trajectories",
+        {"trajectories": f"{SHARED}/trajectories/{{key}}.npz"},
+        _GEOMETRY,
+    ),
+    "frames": Stage(
+        "frames.subject.write_frames",
+        {"frames": f"{SHARED}/frames/{{key}}.npy"},
+        "frames/features.py frames/subject.py",
+    ),
+    "kernel": Stage("blocks.write_block", {"block": f"{SHARED}/kernels/{{key}}.npz"}, f"{_GEOMETRY} kernel blocks.py"),
+    "cohort": Stage("cohort.write_cohort", {"cohort": "{name}/work/cohort/{key}.json"}, "cohort.py"),
+    "folds": Stage("evaluation.outside.write_folds", _tables("folds"), _SCORING),
+    "fit": Stage("evaluation.runner.run_fits", {"fits": "{name}/work/fits/{key}.npz"}, _LEARNING),
+    "predict": Stage(
+        "evaluation.predictions.write_predictions",
+        _tables("predictions variants choices intervals") | _tables("validation traces", "details/"),
+        _SCORING,
+    ),
+    "metrics": Stage("evaluation.metrics.write_metrics", _tables("metrics strata comparisons"), _SCORING),
+    "health": Stage("evaluation.health.write_health", _tables("health", "details/"), _SCORING),
+    "timings": Stage("evaluation.timings.write_timings", _tables("timings", "details/"), _SCORING),
+    "model": Stage("evaluation.final_model.write_model", {"model": "{name}/model.npz"}, _SCORING),
+    "table": Stage("report.write_table", {each: f"{{name}}/tables/{{key}}.{each}" for each in TABLE_FORMATS}, _DRAWING),
+    "figures": Stage("report.write_figures", {}, _DRAWING),
+    "report": Stage("report.write_report", {"page": "{name}/report.html"}, _DRAWING),
+}
+
+
+class Call(msgspec.Struct):
+    """A rule's one param. The digest covers all that Snakemake cannot see, so that nothing goes stale."""
+
+    stage: str
+    digest: str
+    settings: msgspec.Raw
+
+
+def call_stage(param: str, files: Mapping[str, Any], threads: int = 1) -> None:
+    """Call the stage's function with those of the settings (`job`), files and threads that it takes."""
+    call = msgspec.json.decode(param, type=Call)
+    module, name = STAGES[call.stage].function.rsplit(".", 1)
+    function = getattr(import_module(f"paintrace.{module}"), name)
+    parameters = inspect.signature(function).parameters
+    arguments = {key: value for key, value in {**files, "threads": threads}.items() if key in parameters}
+    if "outputs" in parameters:
+        arguments |= {key: files[key] for key in STAGES[call.stage].outputs}
+    if "job" in parameters:
+        arguments["job"] = msgspec.json.decode(call.settings, type=get_type_hints(function)["job"])
+    function(**arguments)
+
+
+def run_job(param: str, files: Iterable[tuple[str, Any]], threads: int, log: PathLike) -> None:
+    """As `call_stage`, for a job of the workflow. What users can fix comes out as a message alone."""
+    Path(log).write_text("")
+    try:
+        with Path(log).open("a", encoding="utf-8") as file, redirect_stdout(file):
+            call_stage(param, dict(files), threads)
+    except (InputError, OSError, MemoryError) as error:
+        message = f"paintrace: {error or 'out of memory'}"
+        print(message, file=sys.stderr)
+        Path(log).write_text(message + "\n", encoding="utf-8")
+        sys.exit(1)
+    except Exception:
+        Path(log).write_text(traceback.format_exc(), encoding="utf-8")
+        raise

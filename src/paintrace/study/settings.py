@@ -1,0 +1,95 @@
+"""The top-level keys of a study."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct, field
+
+from paintrace.study.data import Dataset, Features
+from paintrace.study.frames import DeepFaceLIFTSettings, MISVMSettings
+from paintrace.study.gram import GramSettings
+from paintrace.study.recommended import RecommendedSettings
+
+BUILT_IN_METHODS = ("gram_gak", "deepfacelift", "misvm", "recommended")
+Calibration = Literal["none", "subject", "reference"]
+MOST_REGIONS = 5  # late fusion tries 10 ** regions weights
+
+
+class Study(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """What to compute. Only `dataset` is needed."""
+
+    name: Annotated[
+        str,
+        Meta(description="Outputs go to results/NAME/ in the working folder. Without it: the file's name."),
+    ] = "study"
+    dataset: Dataset
+    test_dataset: Annotated[
+        Dataset | None,
+        Meta(
+            description="Other people, with the keys of `dataset`. Every method is tuned and fitted on `dataset` and "
+            "scored once on these, as the protocol `external`."
+        ),
+    ] = None
+    features: Annotated[
+        list[Features],
+        Meta(
+            min_length=1,
+            description="What the methods see. `auto` is the first of `2d`, `3d`, `mesh` and `blendshapes` that "
+            "the files hold. With several, only recordings that have them all are used, and the variants of "
+            "all but the first end in `@FEATURES`.",
+        ),
+    ] = field(default_factory=lambda: ["auto"])
+    regions: Annotated[
+        dict[str, list[str]] | None,
+        Meta(
+            description="Up to five regions of your own, each a list of point numbers from 0, ranges such as "
+            "`0-16`, or blendshape names. Without it: jaw, nose, mouth and eyes."
+        ),
+    ] = None
+    methods: Annotated[
+        list[str],
+        Meta(
+            description="`gram_gak`, `recommended`, `deepfacelift`, `misvm`, your own `module:Class`, or a .csv file "
+            "of outside predictions. The first is the main one. The controls always run."
+        ),
+    ] = field(default_factory=lambda: ["recommended", "gram_gak"])
+    python_path: Annotated[
+        list[str], Meta(description="Folders that hold your own methods. Without it: the study's folder.")
+    ] = []
+    protocols: Annotated[
+        list[str],
+        Meta(
+            description="`loso` leaves one subject out; `5-fold` (or any K) a run of sorted subjects; `splits` a "
+            "random quarter of them, again and again.",
+        ),
+    ] = field(default_factory=lambda: ["loso"])
+    validation_subjects: Annotated[
+        Annotated[int, Meta(ge=1)] | None,
+        Meta(
+            description="Tune `gram_gak` and the controls on this many subjects that follow the test fold (at "
+            "most half of those left). Without it, each other fold validates in turn."
+        ),
+    ] = None
+    splits: Annotated[int, Meta(ge=1, le=1000, description="How many splits the `splits` protocol draws.")] = 20
+    shuffle: Annotated[bool, Meta(description="Shuffle the subjects before cutting K folds.")] = False
+    repeats: Annotated[
+        int, Meta(ge=1, le=1000, description="How often K-fold is run. More than once implies `shuffle`.")
+    ] = 1
+    seed: Annotated[int, Meta(ge=0, description="Of splits, networks, bags and intervals.")] = 0
+    significant_above: Annotated[
+        float | None,
+        Meta(description="The label above which pain counts as present, for AUC. Without it: 40% of the scale."),
+    ] = None
+    calibration: Annotated[
+        Calibration,
+        Meta(
+            description="What `recommended` and the summary-statistics control measure a face from: all of that "
+            "person's recordings (`subject`), or those marked in the sheet's `reference` column."
+        ),
+    ] = "none"
+    show_faces: Annotated[
+        bool, Meta(description="Draw one participant's landmarks in figures, instead of the mean face.")
+    ] = False
+    gram_gak: GramSettings = field(default_factory=GramSettings)
+    recommended: RecommendedSettings = field(default_factory=RecommendedSettings)
+    deepfacelift: DeepFaceLIFTSettings = field(default_factory=DeepFaceLIFTSettings)
+    misvm: MISVMSettings = field(default_factory=MISVMSettings)

@@ -1,0 +1,69 @@
+"""The trajectory stage: one subject's faces at unit size, with their summaries.
+
+Sampling and smoothing take milliseconds, so they happen in the kernel jobs. This file then serves every grid.
+"""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+from msgspec import Struct
+
+from paintrace.layouts import Layout
+from paintrace.recording import Recording
+from paintrace.recordings import load_recordings
+from paintrace.storage import PathLike, open_arrays, save_arrays
+from paintrace.trajectories.faces import Face, face_of
+from paintrace.trajectories.regions import CustomRegions, used_points
+
+
+class TrajectoryJob(Struct, frozen=True):
+    features: str
+    regions: CustomRegions
+
+
+class Index(Struct):
+    features: str
+    layout: Layout | None  # None if nothing could be read
+    sequences: list[str]
+
+
+@dataclass(frozen=True, eq=False)
+class Person:
+    """One subject's recordings."""
+
+    layout: Layout
+    summaries: dict[str, np.ndarray]  # (3, points, d), of all of them
+    faces: dict[str, Face]
+
+
+def person_of(recordings: Mapping[str, Recording], regions: CustomRegions) -> Person:
+    from paintrace.trajectories.aligned import aligned, summary
+
+    indices, layout = used_points(next(iter(recordings.values())).layout, regions)
+    faces = {sequence: face_of(recording, indices) for sequence, recording in recordings.items()}
+    return Person(layout, {name: summary(aligned(face, layout), face.stretches) for name, face in faces.items()}, faces)
+
+
+def write_trajectories(job: TrajectoryJob, recordings: PathLike, trajectories: PathLike) -> None:
+    index, arrays, summaries = Index(job.features, None, []), {}, []
+    for position, (sequence, recording) in enumerate(load_recordings(recordings)):
+        person = person_of({sequence: recording}, job.regions)
+        index.layout = person.layout
+        index.sequences.append(sequence)
+        arrays[f"points_{position}"], arrays[f"stretches_{position}"] = person.faces[sequence]
+        summaries.append(person.summaries[sequence])
+    save_arrays(trajectories, index, arrays | {"summaries": np.array(summaries)})
+
+
+def load_person(path: PathLike, faces: Collection[str] | None = None) -> Person | None:
+    """With all faces, or those named."""
+    with open_arrays(path, Index) as (index, arrays):
+        if index.layout is None:
+            return None
+        wanted = {name: i for i, name in enumerate(index.sequences) if faces is None or name in faces}
+        return Person(
+            index.layout,
+            dict(zip(index.sequences, arrays["summaries"], strict=True)),
+            {name: Face(arrays[f"points_{i}"], arrays[f"stretches_{i}"]) for name, i in wanted.items()},
+        )
