@@ -24,6 +24,7 @@ class Cost(Struct, frozen=True):
     megabytes: float = 400.0
     per_input_megabyte: float = 0.0  # further memory
     threads: int = 1
+    gpus: int = 0
 
 
 class Job(Struct):
