@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from itertools import pairwise
+from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -25,6 +26,7 @@ def log_gak(
     sigmas: ArrayLike,
     threads: int = 1,
     parts: Sequence[int] | None = None,
+    device: Literal["cpu", "cuda"] = "cpu",
 ) -> np.ndarray:
     """The logarithm L of the global alignment kernel, shaped (sigmas, len(X), len(Y)).
 
@@ -34,6 +36,7 @@ def log_gak(
 
     For lengths n and m, L is within 1e-3 + 1e-5·|L| + 2e-8·(n + m)/σ² of its exact value.
     """
+    _check_device(device)
     sigmas = _checked_sigmas(sigmas)
     xs, ys = _checked(X, "X"), [] if Y is None else _checked(Y, "Y")
     x_order, y_order = (np.argsort([len(s) for s in side], kind="stable") for side in (xs, ys))
@@ -60,12 +63,23 @@ def log_gak(
 
 
 def self_log_gak(
-    X: Sequence[ArrayLike], *, sigmas: ArrayLike, threads: int = 1, parts: Sequence[int] | None = None
+    X: Sequence[ArrayLike],
+    *,
+    sigmas: ArrayLike,
+    threads: int = 1,
+    parts: Sequence[int] | None = None,
+    device: Literal["cpu", "cuda"] = "cpu",
 ) -> np.ndarray:
     """The diagonal of `log_gak(X)` alone, shaped (sigmas, len(X))."""
+    _check_device(device)
     with thread_map(threads) as parallel_map:
         features, ranges = _encode(_checked(X, "X"), _checked_sigmas(sigmas), parts, parallel_map)
         return np.hstack(list(parallel_map(lambda one: align(features, one, one)[:, 0], ranges[:, None])))
+
+
+def _check_device(device: str) -> None:
+    if device != "cpu":
+        raise InputError(f"The device {device!r} is not available. Use `device: cpu`.")
 
 
 def _checked_sigmas(sigmas: ArrayLike) -> np.ndarray:
