@@ -1,7 +1,7 @@
 """The kernel stage: blocks of L between two groups of subjects, and whole matrices from those blocks."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from msgspec import Struct
@@ -17,6 +17,7 @@ class BlockJob(Struct, frozen=True):
     spec: Spec
     references: tuple[str, ...] = ()  # among this block's recordings
     pool: tuple[str, ...] | None = None  # the columns, if not all of their subjects' recordings
+    device: str = "cpu"
 
 
 class Block(Struct):
@@ -38,18 +39,23 @@ def write_block(
     left = _people(rows, None)
     right = _people(columns, job.pool) if columns else left
     header = Block(job.spec, *([name for person in side for name in person.faces] for side in (left, right)))
-    arrays = {}
+    arrays: dict[str, np.ndarray] = {}
     if header.rows and header.columns:
         spec = replace(job.spec, references=job.references) if isinstance(job.spec, AlignedSpec) else job.spec
         partners = spec.channels_of(right)
         for c, channel in enumerate(progress(spec.channels_of(left), "kernel", len(spec.channels))):
-            options = {"sigmas": spec.sigmas, "threads": threads, "parts": channel.parts}
-            logs = log_gak(channel.sequences, next(partners).sequences if columns else None, **options)  # type: ignore[arg-type]
+            options: dict[str, Any] = {
+                "sigmas": spec.sigmas,
+                "parts": channel.parts,
+                "threads": threads,
+                "device": job.device,
+            }
+            logs = log_gak(channel.sequences, next(partners).sequences if columns else None, **options)
             arrays |= {f"logs_{c}_{s}": values for s, values in enumerate(logs)}
             if not columns:
                 arrays[f"self_{c}"] = np.einsum("sii->si", logs)
             elif job.pool is not None:
-                arrays[f"self_{c}"] = self_log_gak(channel.sequences, **options)  # type: ignore[arg-type]
+                arrays[f"self_{c}"] = self_log_gak(channel.sequences, **options)
     save_arrays(block, header, arrays)
 
 

@@ -16,7 +16,8 @@ from paintrace.storage import PathLike, write_text
 
 TOP = 10.0  # methods see labels from 0 to this
 QUALITY_COLUMNS = (
-    "sequence", "subject", "features", "status", "frames", "filled", "left_out", "fps", "layout", "notes", "sha256", "simulated"
+    "sequence", "subject", "features", "status", "frames", "filled", "left_out", "fps", "layout",
+    "notes", "sha256", "simulated"
 )  # fmt: skip
 
 

@@ -19,4 +19,4 @@ class _Lines:
 
 def progress(items: Iterable[Item], what: str, total: int | None = None) -> Iterable[Item]:
     line = "{desc}: {n_fmt} of {total_fmt} after {elapsed}, about {remaining} left"
-    return tqdm(items, what, total, file=_Lines(), delay=15, mininterval=15, maxinterval=3600, bar_format=line)  # type: ignore[call-overload]
+    return tqdm(items, what, total, file=_Lines(), delay=15, mininterval=15, maxinterval=3600, bar_format=line)

@@ -55,7 +55,8 @@ class Contents(Struct):
 
 
 def read_subject(job: ReadJob, recordings: PathLike) -> None:
-    entries, arrays = [], {}
+    entries = []
+    arrays: dict[str, np.ndarray] = {}
     for position, sample in enumerate(job.samples):
         entry, recording = read_entry(sample, job)
         entries.append(entry)

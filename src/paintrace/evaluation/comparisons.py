@@ -16,7 +16,7 @@ Key = tuple[str, str, str]
 
 
 def comparison_rows(scorer: Scorer) -> Iterator[Row]:
-    """Each main variant against the strongest control and the first method; and what its face adds to the covariates."""
+    """Each main variant against the strongest control and the first method, and what it adds to the covariates."""
     roles = {key: scorer.variants[key[:2]] for key in scorer.groups}
     mains = [key for key, about in roles.items() if about["role"] == "main"]
     for key in mains:

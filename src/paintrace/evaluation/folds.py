@@ -66,7 +66,7 @@ class SavedFits:
                 continue
             if not picks:
                 raise InputError(
-                    "A fold's validation subjects have no recording at the ends of the scale. Set `gram_gak.extremes: false`."
+                    "A fold's validators have no label at the ends of the scale. Set `gram_gak.extremes: false`."
                 )
             rows = np.concatenate([np.flatnonzero(rows) for _, rows in scored])
             validation = [np.concatenate([each[held][pick] for held, pick in picks]) for each in outputs]

@@ -13,7 +13,8 @@ from paintrace.storage import PathLike
 
 MOST_RECORDINGS = 1500  # evenly spread; a larger matrix's least eigenvalue can only be lower
 COLUMNS = (
-    "lambda", "sigma", "sampling", "kernel", "recordings", "p05", "median", "p95", "least_eigenvalue", "length_share", "simulated"
+    "lambda", "sigma", "sampling", "kernel", "recordings", "p05", "median", "p95", "least_eigenvalue",
+    "length_share", "simulated"
 )  # fmt: skip
 
 

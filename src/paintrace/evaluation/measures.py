@@ -92,7 +92,7 @@ def auc(rows: pd.DataFrame, resampling: Resampling, positive: np.ndarray, strata
         wins = np.zeros((len(subjects), len(subjects)))
         for subject in range(len(subjects)):
             negatives = np.sort(values[~good & (local == subject)])
-            below = sum(np.searchsorted(negatives, values[good], side) for side in ("left", "right")) / 2  # type: ignore[call-overload]
+            below = sum(np.searchsorted(negatives, values[good], side) for side in ("left", "right")) / 2
             wins[:, subject] = np.bincount(local[good], below, len(subjects))
         counts = np.outer(*(np.bincount(local[side], minlength=len(subjects)) for side in (good, ~good)))
         draws = resampling.draws[:, subjects]

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from paintrace.cohort import Roll, load_roll, to_model_scale, to_study_scale
-from paintrace.csv_files import from_text, write_csv
+from paintrace.csv_files import from_text, write_marked
 from paintrace.datasets.sheets import read_sheet
 from paintrace.errors import raise_problems
 from paintrace.evaluation.runner import Design, experiment_of
@@ -16,7 +16,8 @@ OUTSIDE = "outside"  # the variant's name
 
 
 def write_folds(job: list[Protocol], cohort: PathLike, folds: PathLike) -> None:
-    write_csv(folds, ("protocol", "fold", "subject", "role"), _fold_rows(load_roll(cohort), job))
+    roll = load_roll(cohort)
+    write_marked(folds, ("protocol", "fold", "subject", "role"), _fold_rows(roll, job), roll.simulated)
 
 
 def _fold_rows(roll: Roll, protocols: Sequence[Protocol]) -> Iterator[dict[str, Any]]:
@@ -42,7 +43,7 @@ def outside_predictions(path: str, roll: Roll, protocols: Sequence[Protocol]) ->
         cohort, labels, splits = experiment = experiment_of(roll, Design(protocol, None, False))
         for number, split in enumerate(splits, start=1):
             for i in experiment.rows_of(split.test).nonzero()[0]:
-                row = {
+                row: dict[str, Any] = {
                     "sequence": str(cohort.sequences[i]),
                     "subject": str(cohort.subjects[i]),
                     "label": float(labels[i]),
@@ -50,7 +51,7 @@ def outside_predictions(path: str, roll: Roll, protocols: Sequence[Protocol]) ->
                 wanted.setdefault((protocol.name, row["sequence"]), {})[number] = row | {
                     "protocol": protocol.name,
                     "fold": number,
-                }  # type: ignore[index]
+                }
     given: dict[tuple[str, str, int], float] = {}
     for line in sheet.rows:
         name = line.text("protocol", required=len(names) > 1).lower() or names[0]

@@ -35,7 +35,8 @@ class Data:
 
     def summaries(self, features: str, calibration: Calibration, logarithms: bool = False) -> tuple[np.ndarray, Layout]:
         """(rows, 3, points, d), and the layout of those points."""
-        people, found = self.people(features, ()), {}
+        people = self.people(features, ())
+        found: dict[str, np.ndarray] = {}
         for person in people:
             found |= calibrated_summaries(person, calibration, self.references, logarithms)
         return np.array([found[name] for name in self.cohort.sequences]), people[0].layout

@@ -1,6 +1,7 @@
 """Lee et al.'s DeepFaceLIFT as a method. The second level learns from the validation outputs."""
 
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from paintrace.methods.data import Data
 from paintrace.progress import progress
 from paintrace.study.frames import DeepFaceLIFTSettings
 
-SECOND_LEVELS = {"max": "max", "gp": "gp", "svr": "svr", "binary": "svc"}  # by variant
+SECOND_LEVELS: dict[str, Any] = {"max": "max", "gp": "gp", "svr": "svr", "binary": "svc"}  # by variant
 TRACE_POINTS = 64
 
 
@@ -47,7 +48,7 @@ class FrameNetwork(Learner, frozen=True, kw_only=True):
             network = train_first_level(known, self.settings, self.seed)
             scores = score_frames(network, [frames[i].values for i in held_out], personal[held_out])
             statistics = score_statistics(scores)
-            columns = [
+            columns: list[Any] = [
                 [_trace(frames[i].times, each[:, 0]) for i, each in zip(held_out, scores, strict=True)],
                 statistics,
             ]
@@ -67,7 +68,7 @@ class FrameNetwork(Learner, frozen=True, kw_only=True):
             else:
                 columns.append(
                     fit_second_level(kind, known, significant if kind == "svc" else labels).predict(statistics)
-                )  # type: ignore[arg-type]
+                )
         return np.column_stack(columns)
 
 

@@ -19,6 +19,7 @@ from paintrace.trajectories.specs import PRODUCT, WHOLE_FACE, AlignedSpec, GramS
 from paintrace.trajectories.subject import TrajectoryJob
 
 CELLS_A_SECOND = 7e8  # pairs of frames in one 2D region, on one core
+GPU_IN_CORES = 20  # a cautious guess
 POOL_PER_PROTOTYPE = 2
 
 
@@ -129,7 +130,7 @@ class DataJobs:
         pairs = len(sides[0]) * (len(pool or sides[1]) or len(sides[0]) / 2)
         return self.plan.add(
             "kernel",
-            BlockJob(spec, references, pool),
+            BlockJob(spec, references, pool, self.study.device),
             inputs,
             self._block_cost(spec, pairs, len(sides[0]) + len(pool or sides[1])),
         )
@@ -137,12 +138,14 @@ class DataJobs:
     def _block_cost(self, spec: Spec, pairs: float, recordings: int) -> Cost:
         if isinstance(spec, GramSpec):
             length, pairs = self.typical_frames / spec.step, pairs * (4 if spec.mirror else 1)
-            work = sum(3 if name in (PRODUCT, WHOLE_FACE) else 1 for name in spec.channels)
+            work: float = sum(3 if name in (PRODUCT, WHOLE_FACE) else 1 for name in spec.channels)
             work *= 3 if spec.features in ("3d", "mesh") else 1
         else:
             length, work = spec.length, len(spec.channels) / 2
         seconds = pairs * length**2 * (work + 0.2 * len(spec.channels) * (len(spec.sigmas) - 1)) / CELLS_A_SECOND
         megabytes = 400 + 16e-6 * pairs * (len(spec.channels) + 1) * len(spec.sigmas) + 0.012 * recordings * length
+        if self.study.device == "cuda":
+            return Cost(15 + seconds / GPU_IN_CORES, 2000 + megabytes, 4, threads=4, gpus=1)
         return Cost(
             1 + seconds,
             megabytes,

@@ -90,7 +90,8 @@ def _unknown_columns(listings: list[Listing], covariates: list[str], extra: list
     for name in dict.fromkeys(covariates + extra):
         if name not in known:
             key = "dataset.covariates" if name in covariates else "deepfacelift"
-            yield f"`{key}` names the column `{name}`, but {study.dataset.path} has only: {', '.join(known) or 'the label'}."
+            columns = ", ".join(known) or "the label"
+            yield f"`{key}` names the column `{name}`, but {study.dataset.path} has only: {columns}."
     if "deepfacelift" in study.methods:
         labels = set(map(column_name, study.deepfacelift.extra_labels))
         for name in labels & {*covariates, *map(column_name, study.deepfacelift.personal)}:
@@ -101,7 +102,7 @@ def _overlaps(own: Listing, other: Listing) -> Iterator[str]:
     subjects = {sample.subject.casefold() for sample in own.samples}
     sources = {source for sample in own.samples for source in sample.sources}
     for name in dict.fromkeys(sample.subject for sample in other.samples if sample.subject.casefold() in subjects):
-        yield f"The subject {name!r} is in both `dataset` and `test_dataset`. Exclude them from one, or rename one of two namesakes."
+        yield f"The subject {name!r} is in both `dataset` and `test_dataset`. Exclude or rename them in one."
     for source in sources & {source for sample in other.samples for source in sample.sources}:
         yield f"{source} is in both `dataset` and `test_dataset`. Remove it from one."
 

@@ -86,6 +86,7 @@ class Study(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
             "person's recordings (`subject`), or those marked in the sheet's `reference` column."
         ),
     ] = "none"
+    device: Annotated[Literal["cpu", "cuda"], Meta(description="Where kernel blocks are computed.")] = "cpu"
     show_faces: Annotated[
         bool, Meta(description="Draw one participant's landmarks in figures, instead of the mean face.")
     ] = False

@@ -45,7 +45,7 @@ class GramSpec(Struct, frozen=True, kw_only=True, tag="gram"):
             frames = (smooth(gram_frames(face, members, self.step), self.smoothing) for face in faces)
             return [each[..., 0] if each.shape[2] == 1 else each for each in frames]
 
-        regions = []
+        regions: list[list[np.ndarray]] = []
         for name in self.channels:
             if name == PRODUCT:
                 joined = [np.concatenate(parts, axis=1) for parts in zip(*regions, strict=True)]

@@ -1,0 +1,65 @@
+"""Write config/README.md from the settings' own types: `python -m paintrace.study.reference`."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import msgspec
+import yaml
+from msgspec import inspect
+
+from paintrace.study.presets import PRESETS
+from paintrace.study.settings import Study
+
+INTRODUCTION = """# Configuration
+
+A study is one YAML file. Only `dataset` is needed, an unknown key is an error, and paths are relative to the
+file that names them. A list with one item can be written as that item. With several `--configfile`s the later
+ones win, and `--config` wins over all.
+
+| File | Study |
+|---|---|
+| demo.yaml | What runs without a study file |
+| unbc.yaml, biovid.yaml, lee.yaml | The papers' studies: set the paths, and run |
+
+This page is generated: `python -m paintrace.study.reference > config/README.md`.
+"""
+
+
+def _inline(value: Any) -> str:
+    return yaml.safe_dump([value], default_flow_style=True, width=999).strip()[1:-1].replace("null", "none")
+
+
+def _section(kind: inspect.StructType, prefix: str) -> Iterator[str]:
+    yield f"\n## {f'`{prefix}`' if prefix else 'Top level'}\n\n{kind.cls.__doc__}\n"
+    yield "| Key | Default | Meaning |\n|---|---|---|"
+    nested = [field for field in kind.fields if isinstance(field.type, inspect.StructType)]
+    for field in (field for field in kind.fields if field not in nested):
+        assert isinstance(field.type, inspect.Metadata) and field.type.extra_json_schema
+        default = field.default if field.default_factory is msgspec.NODEFAULT else field.default_factory()
+        shown = "needed" if field.required else "" if default in (None, []) else f"`{_inline(default)}`"
+        meaning = field.type.extra_json_schema["description"]
+        items = getattr(field.type.type, "item_type", field.type.type)
+        if isinstance(items, inspect.LiteralType):
+            meaning += f" Values: {', '.join(f'`{value}`' for value in items.values)}."
+        yield f"| `{field.encode_name}` | {shown} | {meaning} |"
+    for field in nested:
+        yield from _section(field.type, f"{prefix}.{field.encode_name}".lstrip("."))  # type: ignore[arg-type]
+
+
+def reference() -> str:
+    presets = [f"| `{kind}` | `{_inline(preset)[1:-1]}` |" for kind, preset in PRESETS.items()]
+    return "\n".join(
+        [
+            INTRODUCTION.rstrip(),
+            *_section(inspect.type_info(Study), ""),  # type: ignore[arg-type]
+            "\n## Defaults by kind\n\nA published data set starts from its paper's study instead of the defaults above.\n",
+            "| `dataset.kind` | Defaults |\n|---|---|",
+            *presets,
+            "\nFor `unbc`, the label VAS also sets `gram_gak.augment_from: 5`, and `dataset.landmarks` sets",
+            "`features: [2d, openpose, openpose66]`.\n",
+        ]
+    )
+
+
+if __name__ == "__main__":
+    print(reference(), end="")
