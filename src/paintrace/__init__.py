@@ -11,6 +11,8 @@ _EXPORTS = {
     "log_gak": "kernel",
     "GramGAKRegressor": "estimators.gram",
     "DeepFaceLIFT": "estimators.deepfacelift",
+    "load_model": "recommended.model",
+    "open_study": "notebook",
     "MISVM": "estimators.misvm",
 }
 __all__ = list(_EXPORTS)

@@ -126,6 +126,11 @@ class Kernels:
         return out
 
 
+def distances_of(logs: np.ndarray) -> np.ndarray:
+    """Δ from a whole square matrix of L."""
+    return logs.diagonal()[:, None] / 2 + logs.diagonal() / 2 - logs
+
+
 def similarities(distances: np.ndarray) -> np.ndarray:
     """K = exp(−Δ), in place. Values below 1e-30 would only slow the arithmetic down."""
     return np.exp(np.clip(np.negative(distances, out=distances), -69, 69, out=distances), out=distances)

@@ -38,6 +38,12 @@ def write_csv(path: PathLike, columns: Sequence[str], rows: Iterable[Mapping[str
     write_text(path, csv_text(columns, rows))
 
 
+def write_marked(path: PathLike, columns: Sequence[str], rows: Iterable[Mapping[str, Any]], simulated: bool) -> None:
+    """With a last column that says so on every row, if the data is simulated."""
+    mark = {"simulated": True} if simulated else {}
+    write_csv(path, [*columns, *mark], ({**row, **mark} for row in rows))
+
+
 def read_csv(path: PathLike) -> "pd.DataFrame":
     """One of our own result files. Names such as `007` and `NA` come back as they were."""
     import pandas as pd

@@ -8,7 +8,7 @@ import numpy as np
 from msgspec import Struct
 
 from paintrace.cohort import TOP, Roll, load_roll, to_model_scale, to_study_scale
-from paintrace.csv_files import write_csv
+from paintrace.csv_files import write_marked
 from paintrace.evaluation.folds import Placed, SavedFits
 from paintrace.evaluation.outside import OUTSIDE, outside_name, outside_predictions
 from paintrace.evaluation.runner import Experiment
@@ -48,7 +48,7 @@ def write_predictions(job: PredictionJob, cohort: PathLike, fits: Sequence[PathL
             experiment, folds = saved.folds(method, protocol)
             for placed in folds:
                 for name, variant in _variants(method, experiment, placed, roll).items():
-                    key = dict(
+                    key: Row = dict(
                         zip(
                             KEY,
                             (method.name, name + method.suffix, protocol.name, placed.number),
@@ -62,10 +62,10 @@ def write_predictions(job: PredictionJob, cohort: PathLike, fits: Sequence[PathL
     tables["variants"] = list(described.values())
     for path in job.outside:
         tables["predictions"] += outside_predictions(path, roll, job.protocols)
-        about = {"role": "main", "kind": "estimate", "rows": "all", "calibration": "unknown"}
+        about: Row = {"role": "main", "kind": "estimate", "rows": "all", "calibration": "unknown"}
         tables["variants"].append({"method": outside_name(path), "variant": OUTSIDE} | about)
     for table, columns in COLUMNS.items():
-        write_csv(outputs[table], columns, tables[table])
+        write_marked(outputs[table], columns, tables[table], roll.simulated)
 
 
 def _variants(method: Method, experiment: Experiment, placed: Placed, roll: Roll) -> dict[str, Variant]:

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from paintrace.blocks import similarities
+from paintrace.blocks import distances_of, similarities
 from paintrace.cohort import cohort_and_labels, load_roll, to_model_scale
 from paintrace.csv_files import write_csv
 from paintrace.storage import PathLike
@@ -44,7 +44,7 @@ def write_timings(cohort: PathLike, trajectories: Sequence[PathLike], timings: P
 
     def kernel(sequences: list[np.ndarray]) -> np.ndarray:
         logs = log_gak(sequences, sigmas=PAPER_SIGMA, threads=threads)[0]
-        return padded(similarities(logs.diagonal()[:, None] / 2 + logs.diagonal() / 2 - logs))
+        return padded(similarities(distances_of(logs)))
 
     def measure(faces: list[Face], step: int) -> list[float]:
         def channels(smoothing: float | None) -> list:

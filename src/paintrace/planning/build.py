@@ -62,7 +62,7 @@ def _add_extras(study: Study, methods: list[Method], roster: Roster, data: DataJ
             )
         if isinstance(method, Recommended):
             fits = add_fits([(method, Protocol(FINAL))], roster, data, cohort)
-            inputs = inputs_of(method.learners(), data) | {"cohort": cohort, "fits": fits}
+            inputs: Files = {**inputs_of(method.learners(), data), "cohort": cohort, "fits": fits}
             job = ModelJob(pack(method), study.regions, study.dataset.reading)
             cost = Cost(5, 600 + method.ridges.megabytes(len(roster.roll.members), data.typical_frames))
             extras["model"] = data.plan.add("model", job, inputs, cost)

@@ -52,7 +52,7 @@ def reference() -> str:
         [
             INTRODUCTION.rstrip(),
             *_section(inspect.type_info(Study), ""),  # type: ignore[arg-type]
-            "\n## Defaults by kind\n\nA published data set starts from its paper's study instead of the defaults above.\n",
+            "\n## Defaults by kind\n\nA published data set starts from its paper's study instead.\n",
             "| `dataset.kind` | Defaults |\n|---|---|",
             *presets,
             "\nFor `unbc`, the label VAS also sets `gram_gak.augment_from: 5`, and `dataset.landmarks` sets",
