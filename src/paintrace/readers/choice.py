@@ -1,5 +1,6 @@
 """Find the source that holds the features asked for."""
 
+from contextlib import ExitStack
 from dataclasses import replace
 
 import numpy as np
@@ -69,6 +70,14 @@ class Chooser:
             points, confidences = points[:, kept], confidences[:, kept]
         points = points.astype(np.float32 if is_mesh else np.float64, copy=False)
         return replace(track, points=points, confidences=confidences, blendshapes=None)
+
+
+def format_of(path: str) -> Format | None:
+    """The format that a source's names and header show, without reading its frames."""
+    with ExitStack() as cleanup:
+        source = Source(path, cleanup)
+        with source.blamed():
+            return next((kind for kind in FORMATS if kind.may_be(source) and kind.matches(source)), None)
 
 
 def _identify(source: Source, possible: list[Format], features: Features) -> Format:

@@ -1,0 +1,24 @@
+"""Check a study and read all its recordings, without computing or writing anything.
+
+It lists every problem, or says what the study holds and roughly what it will cost.
+
+example:
+  paintrace check study.yaml
+"""
+
+import argparse
+
+from paintrace.cli.options import add_study, count
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_study(parser)
+    parser.add_argument("-c", "--cores", type=count, metavar="N", help="how many cores to read on (default: all)")
+
+
+def execute(arguments: argparse.Namespace) -> None:
+    from paintrace.cli.summary import summary_of
+    from paintrace.cli.survey import survey
+    from paintrace.study import load_study
+
+    print(*summary_of(survey(load_study([arguments.study]), arguments.cores)), sep="\n")

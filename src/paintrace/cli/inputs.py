@@ -1,0 +1,63 @@
+"""Samples from what a command line names: sheets, and recordings themselves."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from paintrace.datasets import list_unlabelled, with_trim_files
+from paintrace.datasets.sheets import read_sheet
+from paintrace.errors import InputError, raise_problems
+from paintrace.readers import read_recording
+from paintrace.readers.choice import format_of
+from paintrace.readers.source import TABLE_SUFFIXES
+from paintrace.sample import Sample
+
+
+def samples_of(names: Sequence[str], fps: float | None) -> tuple[list[Sample], list[str]]:
+    """The samples in order, and the sequences marked as reference. A sheet's own `fps` comes before the given one."""
+    samples, references, problems = [], [], []
+    for name in without_attached_trims(names):
+        try:
+            listed, marked = list_unlabelled(name) if _is_sheet(name) else ([sample_at(name)], [])
+        except InputError as error:
+            problems.append(str(error))
+        else:
+            samples += [replace(sample, fps=sample.fps or fps) for sample in listed]
+            references += marked
+    repeated = [name for name, count in Counter(sample.sequence for sample in samples).items() if count > 1]
+    raise_problems(problems + [f"{name} is given more than once. Name each recording once." for name in repeated])
+    return samples, references
+
+
+def sample_at(name: str) -> Sample:
+    return Sample(name, "", with_trim_files((str(Path(name).absolute()),)))
+
+
+def without_attached_trims(names: Sequence[str]) -> list[str]:
+    """`takes/*` also names the clip.json files, which their recordings bring along anyway."""
+    trims = {Path(trim) for name in names for trim in with_trim_files((str(Path(name)),))[1:]}
+    return [name for name in names if Path(name) not in trims]
+
+
+def _is_sheet(name: str) -> bool:
+    path = Path(name)
+    if not path.is_file() or path.suffix.lower() not in TABLE_SUFFIXES:
+        return path.suffix.lower() in (".xlsx", ".xlsm")
+    if _succeeds(lambda: read_sheet(path, ["path"])):
+        return not _succeeds(lambda: read_recording(path))  # a tracker may note the video's path in every row
+    if format_of(name) is None:
+        raise InputError(
+            f"{name} is neither a sheet, which has a `path` column and a line for each recording, nor a table of "
+            "landmarks or blendshapes. Check its header."
+        )
+    return False
+
+
+def _succeeds(read: Callable[[], object]) -> bool:
+    try:
+        read()
+    except InputError:
+        return False
+    return True

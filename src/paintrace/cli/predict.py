@@ -1,0 +1,61 @@
+"""Score new recordings with a saved model.
+
+A sheet needs a `path` column, and may have `sequence`, `subject`, `start`, `end`,
+`fps` and `reference`. A model with calibration needs a sheet with `subject`.
+This is research software, not a medical device.
+
+examples:
+  paintrace predict results/NAME/model.npz samples.csv --output scores.csv
+  paintrace predict results/NAME/model.npz takes/*.csv
+"""
+
+import argparse
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from paintrace.cli.options import add_reading, reading_keys
+from paintrace.cli.outputs import require_apart
+
+MOST_NAMED = 10
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("model", metavar="MODEL", help="the model.npz of a study that ran `recommended`")
+    parser.add_argument(
+        "inputs", metavar="SHEET_OR_PATH", nargs="+", help="sheets of recordings, or their files, folders or zips"
+    )
+    parser.add_argument("-o", "--output", type=Path, metavar="CSV", help="where to write (default: standard output)")
+    add_reading(parser)
+
+
+def execute(arguments: argparse.Namespace) -> None:
+    from paintrace.cli.inputs import samples_of
+    from paintrace.csv_files import csv_text, write_csv
+    from paintrace.recommended.model import load_model
+    from paintrace.recommended.predict import NOTICE, columns_of, score_samples
+
+    model = load_model(arguments.model)
+    samples, references = samples_of(arguments.inputs, arguments.fps)
+    if arguments.output:
+        sources = [source for sample in samples for source in sample.sources]
+        require_apart(arguments.output, [arguments.model, *arguments.inputs, *sources])
+    rows = score_samples(model, samples, references, **reading_keys(arguments))
+    if arguments.output:
+        write_csv(arguments.output, columns_of(model.about), rows)
+        print(f"Wrote the scores to {arguments.output}", file=sys.stderr)
+    else:
+        print(csv_text(columns_of(model.about), rows), end="", flush=True)
+    print(*_warnings(rows, model.about.simulated), NOTICE, sep="\n", file=sys.stderr)
+
+
+def _warnings(rows: list[dict[str, Any]], simulated: bool) -> Iterator[str]:
+    if simulated:
+        yield "Warning: the model was trained on simulated data, so its scores say nothing about real people."
+    if names := [row["sequence"] for row in rows if row["unfamiliar"]]:
+        listed = ", ".join(names[:MOST_NAMED]) + ", ..." * (len(names) > MOST_NAMED)
+        yield (
+            f"Warning: unlike anything in training, so do not trust the score or interval "
+            f"({len(names)} of {len(rows)}, marked `unfamiliar`): {listed}"
+        )
