@@ -49,4 +49,4 @@ def read_csv(path: PathLike) -> "pd.DataFrame":
     import pandas as pd
 
     converters = dict.fromkeys(NAME_COLUMNS, from_text)
-    return pd.read_csv(path, converters=converters, keep_default_na=False, na_values=[""], float_precision="round_trip")
+    return pd.read_csv(path, converters=converters, keep_default_na=False, na_values=[""])

@@ -51,7 +51,7 @@ def test_a_plain_nested_loop_picks_and_predicts_the_same(tmp_path):
             names, weights = (REGIONS, WEIGHTS / 4) if variant == "late_fusion" else ([variant], np.ones((1, 1)))
             fused = np.clip([weights @ [outputs(name, *setting) for name in names] for setting in SETTINGS], 0, 10)
             errors = np.abs(fused - y)[..., ~test].mean(axis=2)
-            chosen = choices.query("variant == @variant and fold == @fold").set_index("choice")["value"]
+            chosen = choices[(choices["variant"] == variant) & (choices["fold"] == fold)].set_index("choice")["value"]
             lam = None if chosen["lambda"] == "none" else float(chosen["lambda"])
             setting = SETTINGS.index((lam, float(chosen["sigma"]), float(chosen["C"])))
             weight = 0

@@ -20,7 +20,7 @@ def test_matches_libsvm(seed):
     fit = fit_svr(padded(kernel), np.where(seen, y, np.nan), [0.1, 1, 100], 0.1)
     for C, weights, bias, outputs in zip([0.1, 1, 100], *fit, strict=True):
         model = SVR(kernel="precomputed", C=C, tol=1e-6).fit(kernel[np.ix_(seen, seen)], y[seen])
-        np.testing.assert_allclose(outputs, model.predict(kernel[:, seen]), atol=0.03)
+        np.testing.assert_allclose(outputs, model.predict(kernel[:, seen]), atol=2e-3)
         np.testing.assert_allclose(outputs, kernel @ weights + bias, atol=1e-3)
         assert not weights[~seen].any()
 

@@ -15,7 +15,9 @@ from paintrace.numerics.lane_math import Number, greater_of, if_greater
 from paintrace.numerics.lanes import lane_count, largest, load, load_widened, store, vectors
 
 LANES = lane_count(np.float64)
-TOLERANCE = 1e-3  # libsvm's
+# libsvm stops at 1e-3, which is enough noise to tip a choice between two close settings. Small problems,
+# whose validation errors lie closest, can afford to go on.
+SMALL, SMALL_TOLERANCE, TOLERANCE = 1000, 1e-6, 1e-3
 FLAT = 1e-12  # stands in for a curvature that is not positive, as the kernel may be indefinite
 MOST_STEPS = 100_000_000
 
@@ -81,7 +83,7 @@ def _solve(kernel: np.ndarray, rows: _Rows, labels: np.ndarray, costs: np.ndarra
             _set_slopes(rows, i, beta[i], C, epsilon)
         i, rise, fall = _move(kernel, rows, 0, 0, 0.0)
         steps = 0
-        while rise + fall >= TOLERANCE:
+        while rise + fall >= (SMALL_TOLERANCE if len(known) <= SMALL else TOLERANCE):
             j = _partner(kernel, rows, i, rise)
             curvature = rows.diagonal.flat[i] + rows.diagonal.flat[j] - 2.0 * kernel[i, j // LANES, j % LANES]
             # A step ends at a bound, or at 0, where the slope of ε|β| changes.

@@ -100,12 +100,16 @@ class DataJobs:
         return self._per_subject("frames", None, features)
 
     def _blocks(self, spec: Spec, prototypes: int | None = None) -> list[str]:
-        groups = sorted(self.plan.groups)
+        groups = sorted(self.plan.groups, key=lambda group: self._name(group[0]))
         if prototypes is None:
             return [self._block(spec, a, b if b != a else []) for a, b in combinations_with_replacement(groups, 2)]
         pool = self._pool(POOL_PER_PROTOTYPE * prototypes)
-        owners = sorted(set(pool.values()))
+        owners = sorted(set(pool.values()), key=self._name)
         return [self._block(spec, group, owners, tuple(sorted(pool))) for group in groups]
+
+    def _name(self, key: str) -> str:
+        """Order by name: an order by digest would follow the files' times, and so would the rounding."""
+        return self.subjects[key].samples[0].subject
 
     def _pool(self, size: int) -> dict[str, str]:
         """Sequences and their subjects, taken from each subject in turn by a hash of the name and nothing else."""

@@ -80,9 +80,9 @@ def _medoids(distances: np.ndarray, count: int) -> np.ndarray:
     tree = linkage(np.sqrt(np.maximum(distances[np.triu_indices(len(distances), 1)], 0)), "ward")
     clusters = fcluster(tree, count, "maxclust")
     members = [np.flatnonzero(clusters == cluster) for cluster in np.unique(clusters)]
-    # Of a pair both are equally central; rounding must not be what picks one.
-    centrality = [(distances + distances.T)[np.ix_(m, m)].sum(axis=0) - 2 * distances[m, m] for m in members]
-    return np.sort([m[np.argmin(sums.round(4))] for m, sums in zip(members, centrality, strict=True)])
+    # Exactly symmetric, so that of a pair the first is picked, and not the one that rounding favours.
+    symmetric = (distances + distances.T) * (1 - np.eye(len(distances)))
+    return np.sort([each[symmetric[np.ix_(each, each)].sum(axis=0).argmin()] for each in members])
 
 
 def _ridge(kernel: np.ndarray, among_basis: np.ndarray | None, targets: np.ndarray) -> np.ndarray:
