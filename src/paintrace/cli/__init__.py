@@ -10,10 +10,12 @@ import sys
 from collections.abc import Sequence
 from importlib.metadata import version
 
-from paintrace.cli import check, predict, run, simulate
+from paintrace.cli import check, export, init, predict, run, simulate, view
 from paintrace.errors import InputError
 
-COMMANDS = {"check": check, "run": run, "predict": predict, "simulate": simulate}
+COMMANDS = {
+    module.__name__.rpartition(".")[2]: module for module in (init, view, check, run, predict, export, simulate)
+}
 INTERRUPTED, PIPE_CLOSED = 130, 141  # as a shell reports those signals
 
 

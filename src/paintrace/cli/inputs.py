@@ -1,5 +1,6 @@
 """Samples from what a command line names: sheets, and recordings themselves."""
 
+import os
 from collections import Counter
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -7,6 +8,8 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from paintrace.datasets import list_unlabelled, with_trim_files
+from paintrace.datasets.folders import trim_files
+from paintrace.datasets.lee import take_at
 from paintrace.datasets.sheets import read_sheet
 from paintrace.errors import InputError, raise_problems
 from paintrace.readers import read_recording
@@ -32,13 +35,17 @@ def samples_of(names: Sequence[str], fps: float | None) -> tuple[list[Sample], l
 
 
 def sample_at(name: str) -> Sample:
-    return Sample(name, "", with_trim_files((str(Path(name).absolute()),)))
+    """With its trims and, in Lee et al.'s layout, the face data, which holds the frames' times."""
+    path = Path(os.path.abspath(name))  # noqa: PTH100  # `.` and `..` have no name to put a trim beside
+    companions = [str(other) for part, other in sorted(take_at(path).items()) if part != "pose"]
+    return Sample(name, "", with_trim_files((str(path), *companions)))
 
 
 def without_attached_trims(names: Sequence[str]) -> list[str]:
     """`takes/*` also names the clip.json files, which their recordings bring along anyway."""
-    trims = {Path(trim) for name in names for trim in with_trim_files((str(Path(name)),))[1:]}
-    return [name for name in names if Path(name) not in trims]
+    trims = trim_files(names)
+    attached = {source for name in names if trims and name not in trims for source in sample_at(name).sources}
+    return [name for name in names if name not in trims or sample_at(name).sources[0] not in attached]
 
 
 def _is_sheet(name: str) -> bool:

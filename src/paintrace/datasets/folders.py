@@ -76,6 +76,10 @@ def with_trim_files(sources: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(dict.fromkeys([*sources, *(str(path) for path in beside if path.is_file())]))
 
 
+def trim_files(sources: Iterable[str]) -> list[str]:
+    return [source for source in sources if source.endswith("clip.json")]
+
+
 def marked_simulated(paths: Iterable[str | Path]) -> bool:
     """Whether a simulator's marker lies in or above any of the paths, or what they link to."""
     seen: set[Path] = set()

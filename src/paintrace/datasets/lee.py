@@ -14,6 +14,7 @@ from paintrace.study.data import Dataset
 
 KEY_COLUMNS = ("patient", "collection", "rating")
 _TAKE = re.compile(r"(\d+)_(\d+)_(\d+)_\d{4}-\d\d-\d\d_\d\d-\d\d-\d\d")
+_PATIENT = re.compile(r"p\d+")
 _STAGED = re.compile(r"-(?:(face|pose)\.zip(?:\.gpg)?|(clip)\.json)")
 
 Key = tuple[int, ...]  # patient, collection, rating
@@ -27,7 +28,7 @@ def list_lee(dataset: Dataset) -> Found:
             f"`dataset.label` is `{label}`, which numbers the recordings and is not a pain score. "
             "Name the column of the scores sheet that holds the score."
         )
-    recordings = _find_recordings(undoubled(root_folder(dataset.path, "lee")))
+    recordings = find_recordings(dataset)
     if not dataset.scores:
         raise InputError(
             "`dataset.scores` is missing. The recordings hold no pain scores: give a sheet with the columns "
@@ -36,7 +37,7 @@ def list_lee(dataset: Dataset) -> Found:
     found = Found([], label, (0, 10), [dataset.scores])
     scores: dict[Key, list[Row]] = defaultdict(list)
     for row in read_sheet(dataset.scores, [*KEY_COLUMNS, label]).rows:
-        if key := _key(row):
+        if key := key_of(row):
             scores[key].append(row)
         else:
             found.problems += row.problems
@@ -50,7 +51,7 @@ def list_lee(dataset: Dataset) -> Found:
     return found
 
 
-def _key(row: Row) -> Key | None:
+def key_of(row: Row) -> Key | None:
     numbers = [re.fullmatch(r"[pP]?(\d{1,18})(?:[.,]0+)?", row.text(column)) for column in KEY_COLUMNS]
     for column, number in zip(KEY_COLUMNS, numbers, strict=True):
         if not number:
@@ -58,11 +59,15 @@ def _key(row: Row) -> Key | None:
     return tuple(int(number[1]) for number in numbers if number) if all(numbers) else None
 
 
+def sequence_of(key: Key) -> str:
+    return "_".join(map(str, key))
+
+
 def _entry(key: Key, takes: Takes, where: str) -> Entry:
     patient, collection, rating = key
     parts = next(iter(takes.values()), {})
     sources = tuple(str(parts[part]) for part in ("face", "pose", "clip") if part in parts)
-    name = f"{patient}_{collection}_{rating}"
+    name = sequence_of(key)
     entry = Entry(Sample(name, f"p{patient}", sources), where)
     entry.columns = {"collection": str(collection), "action": str(rating)}
     described = f"patient {patient}, collection {collection}, rating {rating}"
@@ -90,7 +95,8 @@ def _add_score(entry: Entry, rows: list[Row], label: str) -> None:
     ]
 
 
-def _find_recordings(root: Path) -> dict[Key, Takes]:
+def find_recordings(dataset: Dataset) -> dict[Key, Takes]:
+    root = undoubled(root_folder(dataset.path, "lee"))
     recordings: dict[Key, Takes] = defaultdict(dict)
     for take, part, path in _parts(root):
         key = tuple(int(number) for number in take.groups())
@@ -103,27 +109,41 @@ def _find_recordings(root: Path) -> dict[Key, Takes]:
     return recordings
 
 
-def _parts(root: Path) -> Iterator[tuple[re.Match[str], str, Path]]:
-    """Every part of every take. Where one is there twice, the copy that is cheaper to open comes first."""
-    for path in _raw_tree(root):
+def take_at(path: Path) -> dict[str, Path]:
+    """The parts of the take that this absolute path is one of; none if it lies in no such layout."""
+    patient = next((folder for folder in path.parents[:4] if _PATIENT.fullmatch(folder.name)), None)
+    if patient is None or not (_TAKE.match(path.name) or path.name.isdecimal()):
+        return {}
+    parts = list(_parts(patient.parents[patient.parent.name == "pose"], patient.name))
+    own = {take[0]: part for take, part, other in parts if other == path}
+    return {part: path if part in own.values() else other for take, part, other in parts[::-1] if take[0] in own}
+
+
+def _parts(root: Path, only: str = "") -> Iterator[tuple[re.Match[str], str, Path]]:
+    """Every part of every take, or of one patient's. Of two copies, the one that is cheaper to open comes first."""
+    for path in _raw_tree(root, only):
         if (take := _TAKE.match(path.name)) and path.name.endswith("clip.json"):
             yield take, "clip", path
         elif take and path.suffix == ".json":
             yield take, "face", path.parent
-    for path in _raw_tree(undoubled(root / "pose")):
+    for path in _raw_tree(undoubled(root / "pose"), only):
         if (take := _TAKE.fullmatch(path.name)) and path.is_dir():
             yield take, "pose", path
-    for patient in [*subfolders(root), *subfolders(root / "stage")]:
+    for patient in [*_patients(root, only), *_patients(root / "stage", only)]:
         for path in children(patient):
             if (take := _TAKE.match(path.name)) and (staged := _STAGED.fullmatch(path.name, take.end())):
                 yield take, staged[1] or staged[2], path
 
 
-def _raw_tree(root: Path) -> list[Path]:
+def _patients(root: Path, only: str) -> list[Path]:
+    return [root / only] if only else subfolders(root)
+
+
+def _raw_tree(root: Path, only: str) -> list[Path]:
     return [
         path
-        for patient in subfolders(root)
-        if re.fullmatch(r"p\d+", patient.name)
+        for patient in _patients(root, only)
+        if _PATIENT.fullmatch(patient.name)
         for collection in subfolders(patient)
         for rating in subfolders(collection)
         for path in children(rating)

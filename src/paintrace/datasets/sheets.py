@@ -1,10 +1,11 @@
 """Sheets as Excel and people save them: finds the header, and reads names, numbers and yes or no."""
 
+import csv
 import math
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
@@ -133,6 +134,12 @@ def read_sheet(path: str | Path, required: Sequence[str]) -> Sheet:
     if not sheet.rows:
         raise InputError(f"{grid.name} has a header but no rows. Add one line for each recording.")
     return sheet
+
+
+def write_sheet(path: Path, rows: Iterable[Sequence[object]], delimiter: str = ",") -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("w", newline="", encoding="utf-8") as stream:
+        csv.writer(stream, delimiter=delimiter, lineterminator="\n").writerows(rows)
 
 
 def _find_header(path: Path, grids: list[Grid], required: list[str]) -> tuple[Grid, Line]:

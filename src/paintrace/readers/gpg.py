@@ -1,4 +1,4 @@
-"""Decryption through the user's own gpg, into memory only."""
+"""Decryption and encryption through the user's own gpg, in memory only."""
 
 import subprocess
 import tempfile
@@ -39,3 +39,20 @@ def decrypt(path: str, most_bytes: int) -> bytes:
                 "opens this file."
             )
     return content
+
+
+def encrypt(content: bytes, recipient: str) -> bytes:
+    # Left to itself, gpg would look for an unknown address's key on the network.
+    options = ["--batch", "--no-auto-key-locate", "--no-armor", "--compress-algo", "none", "--output", "-"]
+    try:
+        done = subprocess.run(
+            ["gpg", *options, "--recipient", recipient, "--encrypt"], input=content, capture_output=True
+        )
+    except FileNotFoundError:
+        raise InputError("Encrypting needs `gpg`, which is not installed. Install GnuPG.") from None
+    if done.returncode:
+        raise InputError(
+            f"Cannot encrypt for {recipient!r} ({' '.join(done.stderr.decode(errors='replace').split())}). Import "
+            "their public key with `gpg --import`, check its fingerprint, and vouch for it with `gpg --lsign-key`."
+        )
+    return done.stdout

@@ -7,6 +7,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from paintrace.cohort import TOP, to_study_scale
+from paintrace.datasets import marked_simulated
 from paintrace.errors import InputError, raise_problems
 from paintrace.layouts import LAYOUTS
 from paintrace.progress import progress
@@ -45,7 +46,8 @@ def score_samples(
     job = ReadJob([], _FEATURES[model.about.dimensions], replace(model.about.reading, **reading))
     key = (lambda sample: sample.sequence) if calibration == "none" else (lambda sample: sample.subject)
     people = [list(group) for _, group in groupby(sorted(samples, key=key), key)]
-    rows, problems = {}, []
+    rows: dict[str, dict[str, Any]] = {}
+    problems: list[str] = []
     for own in progress(people, "scoring"):
         recordings, found = _read(own, job, model.about)
         problems += found or _calibration_problems(own, references, calibration)
@@ -70,8 +72,8 @@ def _read(samples: list[Sample], job: ReadJob, about: About) -> tuple[dict[str, 
         entry, recording = read_entry(sample, job)
         if recording is None:
             problems.append(entry.problem or f"The model needs {wanted}. {entry.missing}")
-        elif short := too_short(entry, [1]):
-            problems.append(short)
+        elif too_short(entry, [1]):
+            problems.append(f"{entry.source} is too short, with {entry.frames} usable frames. Leave it out.")
         elif recording.layout is layout:
             recordings[sample.sequence] = recording
         elif len(layout.standard) == layout.size and layout.standard.keys() <= recording.layout.standard.keys():
@@ -93,7 +95,7 @@ def _row(model: Model, sample: Sample, score: Score, recording: Recording) -> di
     cells += [
         *(score.contributions * unit).tolist(),
         about.spec.calibration,
-        about.simulated,
+        about.simulated or marked_simulated(sample.sources),
         " ".join(recording.notes),
         NOTICE,
     ]

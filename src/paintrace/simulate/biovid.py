@@ -6,8 +6,9 @@ from pathlib import Path
 import numpy as np
 
 from paintrace.datasets.biovid import COLUMNS, LOW_RESPONDERS
+from paintrace.datasets.sheets import write_sheet
 from paintrace.simulate.design import Design
-from paintrace.simulate.files import OPENPOSE_FRAME_BYTES, openpose_files, write_sheet, write_zip
+from paintrace.simulate.files import OPENPOSE_FRAME_BYTES, openpose_files, write_zip
 from paintrace.simulate.tracking import Camera, track_2d
 
 SUBJECTS, SEQUENCES, FRAMES, FPS = 87, 100, 138, 25

@@ -1,16 +1,14 @@
 """Writing that several simulated data sets share."""
 
-import csv
-import zipfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 
+from paintrace.datasets.staging import Files, zipped
 from paintrace.simulate.acting import Clip
 from paintrace.simulate.tracking import Camera, track_2d, track_confidences
 
-Files = Iterable[tuple[str, bytes]]  # names and contents
 OPENPOSE_FRAME_BYTES = 2_000
 
 _OPENPOSE_FRAME = (
@@ -40,13 +38,4 @@ def write_folder(folder: Path, files: Files) -> None:
 
 def write_zip(path: Path, files: Files) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
-    with zipfile.ZipFile(path, "w") as archive:
-        for name, content in files:
-            # ZipInfo's fixed date makes a seed give the same bytes every time.
-            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED, compresslevel=1)
-
-
-def write_sheet(path: Path, rows: Iterable[Sequence[object]], delimiter: str = ",") -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with path.open("w", newline="", encoding="utf-8") as stream:
-        csv.writer(stream, delimiter=delimiter, lineterminator="\n").writerows(rows)
+    path.write_bytes(zipped(files))

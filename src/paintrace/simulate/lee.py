@@ -8,15 +8,11 @@ import msgspec
 import numpy as np
 
 from paintrace.datasets.lee import KEY_COLUMNS
+from paintrace.datasets.sheets import write_sheet
+from paintrace.datasets.staging import write_staged, zipped
 from paintrace.simulate.arkit import FACE_FRAME_BYTES, face_chunks, video_information
 from paintrace.simulate.design import Design, latent_pain
-from paintrace.simulate.files import (
-    OPENPOSE_FRAME_BYTES,
-    openpose_files,
-    write_folder,
-    write_sheet,
-    write_zip,
-)
+from paintrace.simulate.files import OPENPOSE_FRAME_BYTES, openpose_files, write_folder
 from paintrace.simulate.tracking import Camera
 
 PATIENTS, RECORDINGS, FRAMES, FPS = 26, 319, 450, 60
@@ -72,11 +68,9 @@ class Lee:
             face += [(f"{name}_face_{number}.json", chunk) for number, chunk in enumerate(chunks)]
         pose = openpose_files(clip, camera, rng, name + "_{:012}.json")
         if self.design.stage:
-            staged = folder / "stage" / f"p{patient}"
-            write_zip(staged / f"{name}-face.zip", face)
-            write_zip(staged / f"{name}-pose.zip", pose)
-            trim = {"start": 0, "end": round(len(clip) / FPS, 3)}
-            write_folder(staged, [(f"{name}-clip.json", msgspec.json.encode(trim))])
+            trim = msgspec.json.encode({"start": 0, "end": round(len(clip) / FPS, 3)})
+            for part, content in (("face", zipped(face)), ("pose", zipped(pose)), ("clip", trim)):
+                write_staged(folder / "stage", name, part, content)
         else:
             branch = Path(f"p{patient}", str(collection), str(rating))
             write_folder(folder / branch, face)

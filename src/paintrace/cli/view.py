@@ -1,0 +1,39 @@
+"""Write a page that plays recordings, and on which you can trim them.
+
+The page works offline and only you can read it, as it holds faces. Mark a start and
+an end, save the clip.json, and move it to where the page says. From then on, the
+workflow and `paintrace predict` use only that part of the recording.
+
+example:
+  paintrace view takes/*.csv --output takes.html
+"""
+
+import argparse
+from pathlib import Path
+
+from paintrace.cli.options import add_reading, reading_keys
+from paintrace.cli.outputs import require_apart
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("recordings", metavar="RECORDING", nargs="+", help="a file, folder or zip of landmarks")
+    parser.add_argument("-o", "--output", type=Path, default="view.html", metavar="PAGE", help="default: view.html")
+    parser.add_argument(
+        "--features",
+        choices=("auto", "2d", "3d", "mesh", "blendshapes"),
+        default="auto",
+        help="what to show (default: the first kind of points that the files hold, and any blendshapes)",
+    )
+    add_reading(parser)
+
+
+def execute(arguments: argparse.Namespace) -> None:
+    from msgspec.structs import replace
+
+    from paintrace.cli.inputs import sample_at, without_attached_trims
+    from paintrace.viewer import write_page
+
+    samples = [replace(sample_at(name), fps=arguments.fps) for name in without_attached_trims(arguments.recordings)]
+    require_apart(arguments.output, [source for sample in samples for source in sample.sources])
+    write_page(arguments.output, samples, features=arguments.features, **reading_keys(arguments))
+    print(f"Open {arguments.output.absolute().as_uri()}")

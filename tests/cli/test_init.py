@@ -1,0 +1,95 @@
+import csv
+from pathlib import Path
+
+import numpy as np
+import pytest
+from running import run_study, write_sheet
+
+from paintrace.csv_files import read_csv
+from paintrace.datasets import list_unlabelled
+from paintrace.layouts import BLENDSHAPE_NAMES
+from paintrace.simulate import simulate
+
+
+def sheet(folder):
+    with Path(folder, "samples.csv").open(encoding="utf-8-sig") as file:
+        return list(csv.DictReader(file))
+
+
+def arrays(*names):
+    for name in names:
+        Path(name).parent.mkdir(parents=True, exist_ok=True)
+        np.save(name, np.zeros(1))
+
+
+def test_its_study_runs_once_the_sheet_is_filled(paintrace, tmp_path, rows):
+    for row in rows:
+        (tmp_path / "data" / row["subject"]).mkdir(exist_ok=True)
+        (tmp_path / "data" / row["path"]).rename(tmp_path / "data" / row["subject"] / row["path"])
+    status, out, _ = paintrace("init", "data")
+    assert status == 0
+    assert "taken from folders' names" in out
+    assert [(x["sequence"], x["subject"], x["pain"]) for x in sheet("data")] == [
+        (x["sequence"], x["subject"], "") for x in rows
+    ]
+    assert "`pain` is empty" in paintrace("check", "data")[2]
+    write_sheet(
+        tmp_path / "data/samples.csv", [x | {"pain": y["pain"]} for x, y in zip(sheet("data"), rows, strict=True)]
+    )
+    results = run_study("data/study.yaml", "results", until="predict")
+    assert {"recommended", "gram_gak"} <= set(read_csv(results / "predictions.csv").method)
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["s1_a.npy", "s1_b.npy", "s2_a.npy"],
+        ["take1/face.npy", "take2/face.npy", "take3/face.npy"],
+        ["before/a.npy", "before/b.npy", "after/a.npy", "after/b.npy"],
+        ["loose.npy", *(f"{person}/{take}.npy" for person in "abc" for take in "12")],
+    ],
+)
+def test_leaves_doubtful_subjects_to_the_user(paintrace, names):
+    arrays(*names)
+    assert "Fill in `subject`" in paintrace("init")[1]
+    assert [line["subject"] for line in sheet(".")] == [""] * len(names)
+    assert len({line["sequence"] for line in sheet(".")}) == len(names)
+
+
+def test_finds_folders_of_frames(paintrace):
+    simulate("unbc", "unbc", subjects=3, sequences=2, frames=5)
+    paintrace("init", "unbc/AAM_landmarks")
+    lines = sheet("unbc/AAM_landmarks")
+    assert [line["path"] for line in lines] == [f"{line['subject']}/{line['sequence']}" for line in lines]
+    assert len(lines) == 6
+    assert "itself one recording" in paintrace("init", f"unbc/AAM_landmarks/{lines[0]['path']}")[2]
+
+
+def test_lists_a_live_link_take_once(paintrace, tmp_path):
+    (take := tmp_path / "20260101_p1_1").mkdir()
+    for ending in ("raw", "cal", "neutral"):
+        write_sheet(
+            take / f"p1_1_iPhone_{ending}.csv", [{"Timecode": "10:00:00:00.0"} | dict.fromkeys(BLENDSHAPE_NAMES, 0.1)]
+        )
+    (take / "frame_log.csv").write_text("B,0,100,1000,10:00:00:00.0\n")
+    (take / "take.json").write_text("{}")
+    write_sheet(tmp_path / "ratings.csv", [{"take": "p1_1", "pain": 3}])
+    out = paintrace("init")[1]
+    assert [line["path"] for line in sheet(".")] == ["20260101_p1_1/p1_1_iPhone_raw.csv"]
+    assert "ratings.csv: holds no landmarks" in out
+
+
+def test_odd_names_lead_back_to_their_files(paintrace, tmp_path):
+    names = {"=1+1.npy", " José, 2.npy", "~/a.npy", "a.npy"}
+    arrays(*names)
+    (tmp_path / "loop").symlink_to(".")
+    paintrace("init")
+    write_sheet(tmp_path / "paths.csv", [{"path": line["path"]} for line in sheet(".")])
+    assert {sample.sources[0] for sample in list_unlabelled("paths.csv")[0]} == {str(tmp_path / name) for name in names}
+
+
+@pytest.mark.parametrize("name", ["study.yaml", "samples.csv"])
+def test_never_overwrites(paintrace, tmp_path, name):
+    (tmp_path / name).write_text("mine")
+    assert paintrace("init")[0] == 1
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
