@@ -6,6 +6,8 @@ import pytest
 from running import write_study
 from snakemake.cli import parse_args
 
+from paintrace import InputError
+from paintrace.cli import run
 from paintrace.cli.run import snakemake_words, split_studies
 from paintrace.shipped import shipped
 
@@ -47,6 +49,10 @@ def test_the_shipped_default_profile_is_not_shadowed(tmp_path, monkeypatch):
 def test_the_users_own_profile_comes_first(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "settings"))
+    monkeypatch.setattr(run, "find_spec", lambda name: None)
+    with pytest.raises(InputError, match="needs a plugin"):
+        settings_of("--profile slurm")
+    monkeypatch.setattr(run, "find_spec", lambda name: True)
     assert snakemake_words(*split_studies(["--profile=slurm"]))[-1] == str(shipped("profiles/slurm"))
     (own := tmp_path / "settings" / "snakemake" / "slurm").mkdir(parents=True)
     (own / "config.yaml").write_text("retries: 7\n")
@@ -57,6 +63,7 @@ def test_the_users_own_profile_comes_first(tmp_path, monkeypatch):
     ("name", "content", "message"),
     [
         ("study.yaml", "dataset:\n\tpath: x\n", "not tabs"),
+        ("study.yaml", "name: 2027-13-45\n", "names in quotes"),
         ("samples.csv", "sequence,path\na,b\n", "`key: value` lines"),
     ],
 )
@@ -65,6 +72,14 @@ def test_a_mistake_in_the_file_gets_our_message(paintrace, tmp_path, name, conte
     status, _, err = paintrace("run", name)
     assert status == 1
     assert message in err
+
+
+def test_an_unknown_flag_is_named(paintrace):
+    assert paintrace("run", "--kores", "2") == (
+        1,
+        "",
+        "paintrace: --kores is not a flag. `snakemake --help` lists them.\n",
+    )
 
 
 def test_runs_a_target_from_a_folder_with_spaces(tmp_path, rows):

@@ -20,6 +20,7 @@ INTERRUPTED, PIPE_CLOSED = 130, 141  # as a shell reports those signals
 
 
 def main(words: Sequence[str] | None = None) -> int:
+    sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape")  # type: ignore[union-attr]  # it may be a CSV
     try:
         name, arguments = _parse(list(sys.argv[1:] if words is None else words))
         status = COMMANDS[name].execute(arguments)
@@ -29,7 +30,7 @@ def main(words: Sequence[str] | None = None) -> int:
     except BrokenPipeError:  # as after `| head`; Python would complain again when it flushes at exit
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return PIPE_CLOSED
-    except (InputError, OSError, MemoryError) as error:
+    except (InputError, OSError, UnicodeError, MemoryError) as error:
         print(f"paintrace: {str(error) or 'out of memory'}", file=sys.stderr)
         return 1
     return status or 0

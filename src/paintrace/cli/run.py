@@ -13,9 +13,11 @@ examples:
 """
 
 import argparse
+from importlib.util import find_spec
 from pathlib import Path
 
 from paintrace.cli.options import STUDY_NAME, study_file
+from paintrace.errors import InputError, raise_problems
 from paintrace.shipped import shipped
 
 _STUDY_FLAGS = ("--configfile", "--configfiles")
@@ -36,24 +38,35 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(arguments: argparse.Namespace) -> int:
-    from paintrace.study.yaml_file import read_yaml
-
-    studies, words = split_studies(arguments.words)
-    for study in studies:
-        read_yaml(study)  # Snakemake opens it before the workflow does, and explains mistakes less well
-
     from snakemake.cli import args_to_api, parse_args
     from snakemake.exceptions import print_exception
     from snakemake.utils import available_cpu_count
 
+    studies, others = split_studies(arguments.words)
+    for study in studies:
+        _require_readable(study)
+    words = snakemake_words(studies, others)
     try:
-        parser, settings = parse_args(snakemake_words(studies, words))
+        parser, settings = parse_args(words)
         if settings.cores is None and settings.jobs is None:  # known only now, since a profile may set them
             settings.cores = available_cpu_count()
         return 0 if args_to_api(settings, parser) else 1
     except Exception as error:
         print_exception(error)
         return 1
+
+
+def _require_readable(study: Path) -> None:
+    """Snakemake opens the file before the workflow does, and would answer a mistake with a traceback."""
+    from snakemake.common.configfile import load_configfile
+
+    from paintrace.study.yaml_file import read_yaml
+
+    read_yaml(study)
+    try:
+        load_configfile(study)
+    except Exception as error:
+        raise InputError(f"Snakemake cannot read {study} ({error}). Save it as UTF-8, with names in quotes.") from None
 
 
 def split_studies(words: list[str]) -> tuple[list[Path], list[str]]:
@@ -86,7 +99,8 @@ def snakemake_words(studies: list[Path], words: list[str]) -> list[str]:
     from snakemake.cli import get_argument_parser
 
     known, unknown = get_argument_parser().parse_known_args(words)
-    targets = [word for word in [*known.targets, *unknown] if not word.startswith("-")]
+    targets = [word for word in [*known.targets, *unknown] if word != "--"]
+    raise_problems([f"{word} is not a flag. `snakemake --help` lists them." for word in targets if word[:1] == "-"])
     flags = [
         _profile(word) if before == "--profile" else word
         for before, word in zip([None, *words], words, strict=False)
@@ -101,4 +115,8 @@ def _profile(name: str) -> str:
     from snakemake.cli import get_profile_dir
 
     ours = shipped("profiles") / name
-    return str(ours) if ours.is_dir() and not get_profile_dir(name) else name
+    if get_profile_dir(name) or not ours.is_dir():
+        return name
+    if name == "slurm" and not find_spec("snakemake_executor_plugin_slurm"):
+        raise InputError("`--profile slurm` needs a plugin: pip install snakemake-executor-plugin-slurm")
+    return str(ours)
