@@ -2,13 +2,22 @@ PYTHON ?= python3
 CORES ?= all
 BIN := .venv/bin
 
-.PHONY: demo test lint install install-test
+.PHONY: demo test test-cluster test-conda lint install install-test install-cluster
 
 demo: install
 	$(BIN)/snakemake --cores $(CORES)
 
 test: install-test
-	$(BIN)/pytest -n auto
+	$(BIN)/pytest -n auto --ignore tests/workflow/test_conda.py
+
+# Needs root, and Debian's slurm-wlm, munge and iproute2.
+test-cluster: install-test install-cluster
+	$(BIN)/pytest tests/cluster/test_slurm.py
+
+# Needs conda on the PATH.
+test-conda: install-test
+	conda --version
+	$(BIN)/pytest tests/workflow/test_conda.py
 
 lint: install-test
 	$(BIN)/ruff check .
@@ -19,6 +28,7 @@ lint: install-test
 
 install: .venv/installed
 install-test: .venv/installed-test
+install-cluster: .venv/installed-cluster
 
 .venv/installed: envs/requirements.txt pyproject.toml
 	$(PYTHON) -m venv .venv
@@ -27,4 +37,8 @@ install-test: .venv/installed-test
 
 .venv/installed-test: .venv/installed envs/requirements-test.txt
 	$(BIN)/python -m pip install --quiet -r envs/requirements.txt -r envs/requirements-test.txt
+	touch $@
+
+.venv/installed-cluster: .venv/installed envs/requirements-cluster.txt
+	$(BIN)/python -m pip install --quiet -r envs/requirements.txt -r envs/requirements-cluster.txt
 	touch $@

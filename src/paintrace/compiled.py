@@ -2,13 +2,15 @@
 
 import hashlib
 import os
-import tempfile
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import numba
+import numpy as np
+from numba.core import caching
 from numba.core.registry import cpu_target
 from platformdirs import user_cache_path
 
@@ -25,16 +27,54 @@ def cpu_features() -> str:
 @cache
 def _cache_folder(source_folder: Path) -> Path:
     # numba notices edits to a function's own file only, and has no lock between CPU types.
-    digest = hashlib.sha256(repr((numba.__version__, cpu_target.target_context.codegen().magic_tuple())).encode())
-    for path in sorted({*source_folder.glob("*.py"), *(PACKAGE / "numerics").glob("*.py")}):
+    machine = numba.__version__, np.__version__, cpu_target.target_context.codegen().magic_tuple()
+    digest = hashlib.sha256(repr(machine).encode())
+    for path in sorted({Path(__file__), *source_folder.glob("*.py"), *(PACKAGE / "numerics").glob("*.py")}):
         digest.update(path.read_bytes())
-    root = Path(os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("paintrace"))
-    folder = root / digest.hexdigest()[:16]
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError:  # compute nodes may mount the home folder read-only
-        return Path(tempfile.mkdtemp(prefix="paintrace-"))
-    return folder
+    return Path(os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("paintrace")) / digest.hexdigest()[:16]
+
+
+class _Locator(caching.UserProvidedCacheLocator):
+    """Always our folder, even if it is read-only: numba's other places would miss edits."""
+
+    def get_cache_path(self) -> str:
+        return str(_cache_folder(Path(self._py_file).parent))
+
+    @classmethod
+    def from_function(cls, py_func: Any, py_file: str) -> "_Locator":
+        return cls(py_func, py_file)
+
+
+class _Results(caching.CompileResultCacheImpl):
+    _locator_classes = [_Locator]  # noqa: RUF012
+
+
+class _SharedCache(caching.FunctionCache):
+    """A cache that only ever saves time: when it is full, read-only or damaged, the job compiles for itself.
+
+    Two jobs that add different signatures to one index at once can pair a signature with the other's code. So each
+    signature has an index of its own, which needs no lock, as many shared disks have none.
+    """
+
+    _impl_class = _Results
+
+    def _open_index(self, signature: Any) -> None:
+        key = self._index_key(signature, cpu_target.target_context.codegen())
+        name = f"{self._impl.filename_base}-{hashlib.sha256(repr(key).encode()).hexdigest()[:16]}"
+        self._cache_file = caching.IndexDataCacheFile(self.cache_path, name, self._impl.locator.get_source_stamp())
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        self._open_index(sig)
+        with suppress(Exception):  # a damaged file can raise anything
+            return super().load_overload(sig, target_context)
+        return None
+
+    def save_overload(self, sig: Any, data: Any) -> None:
+        self._open_index(sig)
+        with suppress(OSError):
+            self._impl.locator.ensure_cache_path()
+            self.flush()  # in case the index is damaged
+            super().save_overload(sig, data)
 
 
 def compiled(function: Callable[..., Any]) -> Any:
@@ -42,12 +82,9 @@ def compiled(function: Callable[..., Any]) -> Any:
 
     It may call helpers from its own folder and from `numerics`; the cache follows edits to both.
     """
-    users_choice = numba.config.CACHE_DIR  # type: ignore[attr-defined]
-    numba.config.CACHE_DIR = str(_cache_folder(Path(function.__code__.co_filename).parent))  # type: ignore[attr-defined]
-    try:
-        return numba.njit(function, cache=True, nogil=True, error_model="numpy", fastmath=FAST_MATH)
-    finally:
-        numba.config.CACHE_DIR = users_choice  # type: ignore[attr-defined]
+    entry_point: Any = numba.njit(function, nogil=True, error_model="numpy", fastmath=FAST_MATH)
+    entry_point._cache = _SharedCache(function)
+    return entry_point
 
 
 def inlined(function: Callable[..., Any]) -> Any:

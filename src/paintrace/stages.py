@@ -4,7 +4,7 @@ import inspect
 import sys
 import traceback
 from collections.abc import Iterable, Mapping
-from contextlib import redirect_stdout
+from contextlib import redirect_stdout, suppress
 from importlib import import_module
 from pathlib import Path
 from typing import Any, NamedTuple, get_type_hints
@@ -93,15 +93,20 @@ def call_stage(param: str, files: Mapping[str, Any], threads: int = 1) -> None:
 
 def run_job(param: str, files: Iterable[tuple[str, Any]], threads: int, log: PathLike) -> None:
     """As `call_stage`, for a job of the workflow. What users can fix comes out as a message alone."""
-    Path(log).write_text("")
+
+    def leave(text: str) -> None:
+        with suppress(OSError):  # the disk may be full
+            Path(log).write_text(text, encoding="utf-8", errors="backslashreplace")
+
     try:
-        with Path(log).open("a", encoding="utf-8") as file, redirect_stdout(file):
+        with Path(log).open("w", encoding="utf-8", errors="backslashreplace") as file, redirect_stdout(file):
             call_stage(param, dict(files), threads)
+            for library in filter(None, map(sys.modules.get, ("numpy", "numba", "sklearn"))):
+                print(f"Used {library.__name__} {library.__version__} from {library.__path__[0]}")
     except (InputError, OSError, MemoryError) as error:
-        message = f"paintrace: {error or 'out of memory'}"
-        print(message, file=sys.stderr)
-        Path(log).write_text(message + "\n", encoding="utf-8")
-        sys.exit(1)
+        message = f"paintrace: {str(error) or 'out of memory'}"
+        leave(message + "\n")
+        sys.exit(message)
     except Exception:
-        Path(log).write_text(traceback.format_exc(), encoding="utf-8")
+        leave(traceback.format_exc())
         raise

@@ -1,7 +1,9 @@
 """Files that are whole or absent, and arrays that need no pickle."""
 
+import errno
 import os
-import tempfile
+import re
+import secrets
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -21,12 +23,26 @@ def writing(path: PathLike, private: bool = False) -> Iterator[IO[bytes]]:
     """The file appears under its name only once it is complete. A private one is its owner's alone."""
     path = Path(path)
     path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".partial-") as folder:
-        partial = Path(folder, path.name)
-        partial.touch(0o600 if private else 0o666)
-        with partial.open("wb") as file:
+    partial = path.with_name(f".partial-{secrets.token_hex(4)}-{path.name}")
+    try:
+        with open(partial, "xb", opener=lambda name, flags: os.open(name, flags, 0o600 if private else 0o666)) as file:
             yield file
+            file.flush()
+            if partial.stat().st_size < file.tell():  # np.save writes around `file`, and misses a failure at the end
+                raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+            os.fsync(file)  # or a node that loses power could leave the name without the contents
         partial.replace(path)
+    except OSError as error:
+        if error.filename not in (None, str(partial)):
+            raise
+        raise OSError(error.errno or errno.EIO, error.strerror or f"Cannot write ({error})", str(path)) from None
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def destination(path: Path) -> Path:
+    """The name that a partial file, such as a killed job leaves, was to get. Any other file has its name already."""
+    return path.with_name(re.sub(r"^\.partial-[0-9a-f]{8}-", "", path.name))
 
 
 def write_text(path: PathLike, text: str, private: bool = False) -> None:

@@ -8,6 +8,7 @@ rule cohort:
         flow.log("cohort"),
     wildcard_constraints:
         key=flow.keys("cohort"),
+    retries: 0
     localrule: True
     conda:
         "../../envs/paintrace.yaml"
@@ -28,6 +29,7 @@ rule folds:
         **flow.outputs("folds"),
     log:
         flow.log("folds"),
+    retries: 0
     localrule: True
     conda:
         "../../envs/paintrace.yaml"

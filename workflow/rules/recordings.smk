@@ -25,6 +25,7 @@ rule read_encrypted:
         flow.log("read_encrypted"),
     wildcard_constraints:
         key=flow.keys("read_encrypted"),
+    retries: 0
     localrule: True
     conda:
         "../../envs/paintrace.yaml"
@@ -47,6 +48,7 @@ rule check:
         flow.log("check"),
     wildcard_constraints:
         key=flow.keys("check"),
+    retries: 0
     localrule: True
     conda:
         "../../envs/paintrace.yaml"
@@ -67,6 +69,7 @@ rule quality:
         **flow.outputs("quality"),
     log:
         flow.log("quality"),
+    retries: 0
     localrule: True
     conda:
         "../../envs/paintrace.yaml"

@@ -4,15 +4,17 @@ import math
 import re
 import shlex
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from paintrace.errors import InputError
+from paintrace.planning import store
 from paintrace.planning.demo import demo_file, demo_study
 from paintrace.planning.plan import Files, Job, Plan
-from paintrace.planning.store import load_plan, plan_path, plan_study, remove_unused, save_plan
-from paintrace.stages import SHARED, STAGES
+from paintrace.stages import STAGES
 from paintrace.study import Study, load_study
 
 RESULTS = "<results>"  # a Snakemake path variable, which an importing workflow can move
@@ -24,6 +26,20 @@ class _QuotedPath(str):
 
     def __format__(self, spec: str) -> str:
         return shlex.quote(str.__str__(self))
+
+
+def _quote_python(submits: bool) -> None:
+    """A process that submits jobs joins the path to their commands unformatted, so there it must hold the quotes."""
+    if shlex.quote(sys.executable) != sys.executable and Path(sys.executable).exists():
+        sys.executable = shlex.quote(sys.executable) if submits else _QuotedPath(sys.executable)
+
+
+@contextmanager
+def _errors_as_messages() -> Iterator[None]:
+    try:
+        yield
+    except (InputError, OSError) as error:
+        sys.exit(f"paintrace: {error}")
 
 
 def _study(workflow: Any, config: dict, results: Path) -> Study:
@@ -40,29 +56,68 @@ def _study(workflow: Any, config: dict, results: Path) -> Study:
     return load_study(files, overrides)
 
 
+def _saved_plan(results: Path, name: str) -> Plan:
+    if plan := store.load_plan(store.plan_path(results, name)):
+        return plan
+    raise InputError(f"Cannot read {store.plan_path(results, name)}. Work in a folder that every node can see.")
+
+
 class Flow:
     def __init__(self, workflow: Any, config: dict) -> None:
         """Only the main process lists the data. Cluster jobs load the plan that it saved."""
+        self.workflow = workflow
         self.results = Path(workflow.modifier.path_modifier.modify(workflow.pathvars.apply(RESULTS), "output"))
-        if shlex.quote(sys.executable) != sys.executable:
-            sys.executable = _QuotedPath(sys.executable)
-        try:
+        with _errors_as_messages():
             study = _study(workflow, config, self.results)
-            saved = None if workflow.is_main_process else load_plan(plan_path(self.results, study.name))
-            self.plan: Plan = saved or plan_study(study, self.results)
-            if workflow.is_main_process and not workflow.output_settings.dryrun:
-                save_plan(self.plan, self.results)
-                (self.results / SHARED).mkdir(0o700, exist_ok=True)
-        except (InputError, OSError) as error:
-            sys.exit(f"paintrace: {error}")
+            main = workflow.is_main_process
+            self.plan = store.plan_study(study, self.results) if main else _saved_plan(self.results, study.name)
+        if main:
+            workflow._build_dag = partial(self._build_dag, workflow._build_dag)
+        workflow.execute = partial(self._execute, workflow.execute)
+
+    def _build_dag(self, build: Callable) -> None:
+        """Snakemake alone takes old results for current once its own records in .snakemake are gone."""
+        self.workflow.dag.forcefiles.update(map(str, store.outdated_results(self.plan, self.results)))
+        build()
+
+    def _execute(self, execute: Callable, executor_plugin: Any, **settings: Any) -> None:
+        """Around Snakemake's run, because it ignores a module's `onstart` and `onsuccess`.
+
+        Commands that run no job (--unlock, --dag, --report, ...) never get here, and so change nothing of ours.
+        """
+        workflow, executor = self.workflow, executor_plugin.common_settings
+        _quote_python(submits=executor.non_local_exec)
+        if executor.dryrun_exec or executor.touch_exec or not workflow.is_main_process:
+            execute(executor_plugin=executor_plugin, **settings)
+            return
+        gpus = max(job.cost.gpus for job in self.plan.all_jobs())
+        if gpus and executor.local_exec and "gpu" not in workflow.global_resources:
+            workflow.register_resource("gpu", gpus)  # one such job at a time
+        if workflow.execution_settings.no_hooks:
+            self._save_plan()
+        else:  # once Snakemake holds its lock, so that a second run cannot replace the plan of the first
+            workflow._onstart = partial(self._start, workflow._onstart)
+        execute(executor_plugin=executor_plugin, **settings)
+        with _errors_as_messages():
+            store.remove_partial(_outputs(workflow.dag.finished_jobs))  # of attempts that the cluster killed
+            store.remove_unused(self.plan, self.results)
+
+    def _start(self, onstart: Callable, log: Any) -> None:
+        store.remove_partial(_outputs(self.workflow.dag.needrun_jobs()))
+        self._save_plan()
+        onstart(log)
+
+    def _save_plan(self) -> None:
+        with _errors_as_messages():
+            store.save_plan(self.plan, self.results)
 
     @property
     def targets(self) -> list[str]:
         return [f"{RESULTS}/{path}" for path in self.plan.targets]
 
     def finish(self) -> None:
-        remove_unused(self.plan, self.results)
-        print(f"\nThe report is {self.results / self.plan.name / 'report.html'}", file=sys.stderr)
+        if (report := self.results / self.plan.name / "report.html").exists():
+            print(f"\nThe report is {report}", file=sys.stderr)
 
     def _job(self, stage: str, wildcards: Any) -> Job:
         return self.plan.jobs[stage][wildcards.get("key", "")]
@@ -83,10 +138,7 @@ class Flow:
         return _placed({name: path.replace("{name}", self.plan.name) for name, path in STAGES[stage].outputs.items()})
 
     def log(self, stage: str) -> str:
-        """Beside the outputs: a log that depended on the study would differ between studies that share a job."""
-        pattern = next(iter(STAGES[stage].outputs.values()), "")
-        folder = SHARED if pattern.startswith(SHARED) else self.plan.name
-        return f"{RESULTS}/{folder}/logs/{stage}{'-{key}' if '{key}' in pattern else ''}.log"
+        return f"{RESULTS}/{store.log_path(stage, self.plan.name)}"
 
     def param(self, stage: str) -> Callable:
         return lambda wildcards: self._job(stage, wildcards).param
@@ -107,7 +159,14 @@ class Flow:
                 (5 + SLOWER_MACHINE * self._job(stage, wildcards).cost.seconds / threads / 60) * 2 ** (attempt - 1)
             )
 
-        return {"mem_mb": mem_mb, "runtime": runtime}
+        def gpu(wildcards: Any) -> int | None:
+            return self._job(stage, wildcards).cost.gpus or None
+
+        return {"mem_mb": mem_mb, "runtime": runtime, "gpu": gpu}
+
+
+def _outputs(jobs: Iterable[Any]) -> list[Path]:
+    return [Path(path) for job in jobs for path in job.output]
 
 
 def _placed(files: Any) -> Any:

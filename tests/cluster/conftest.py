@@ -1,0 +1,1 @@
+collect_ignore = ["test_slurm.py"]  # `make test-cluster` names it

@@ -1,0 +1,44 @@
+"""Another workflow imports ours."""
+
+import pytest
+import yaml
+from cluster.driving import SNAKEFILE, command, run, tiny_study
+
+IMPORTER = """
+module pain:
+    snakefile: {snakefile!r}
+    config: {config!r}
+    {placement}
+
+use rule * from pain as pain_*
+
+onstart:
+    print("the importer starts")
+
+rule count:
+    input: "{results}/tiny/quality.csv"
+    output: "count.txt"
+    shell: "wc -l < {{input}} > {{output}}"
+"""
+
+
+@pytest.mark.parametrize(
+    ("inline", "placement", "results"),
+    [(False, 'prefix: "pain"', "pain/results"), (True, 'pathvars: results="moved"', "moved")],
+)
+def test_an_importer_moves_the_outputs_and_builds_on_them(tmp_path, inline, placement, results):
+    study = tiny_study(tmp_path)
+    config = yaml.safe_load(study.read_text()) if inline else {"study": "study.yaml"}
+    text = IMPORTER.format(snakefile=str(SNAKEFILE), config=config, placement=placement, results=results)
+    (tmp_path / "Snakefile").write_text(text)
+    outdated = tmp_path / results / "_shared/recordings/outdated.npz"
+    outdated.parent.mkdir(parents=True)
+    outdated.touch()
+
+    assert "the importer starts" in run(command(None, "-c", 2, target="count", snakefile="Snakefile"), tmp_path)
+    assert int((tmp_path / "count.txt").read_text()) == 1 + 4 * 3
+    assert not outdated.exists()
+    planned = run(command(None, "--dry-run", target="pain_all", snakefile="Snakefile"), tmp_path)
+    assert f"{results}/tiny/predictions.csv" in planned
+    assert "rule pain_read:" not in planned
+    assert not (tmp_path / "results").exists()

@@ -1,0 +1,147 @@
+"""Runs that are killed, run out of disk or share a folder lose nothing and leave nothing behind."""
+
+import os
+import re
+import shlex
+import shutil
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from cluster.driving import PREDICTIONS, command, in_own_mounts, run, stamps, tiny_study, with_cost
+from running import run_study
+
+from paintrace.planning.store import plan_study, remove_unused, save_plan
+from paintrace.study import load_study
+
+BLOCKS = "results/_shared/kernels/[!.]*"
+# Kills the whole run when a file has been written and not yet named, in the first such folder that has a whole one.
+SABOTEUR = """
+import os, sys
+
+def kill(event, arguments):
+    if event == "os.rename" and ".partial-" in str(arguments[0]):
+        folder = os.path.dirname(arguments[0])
+        if folder.endswith(os.environ["KILL_IN"]) and any(name[0] != "." for name in os.listdir(folder)):
+            os.truncate(arguments[0], 10)
+            os.killpg(0, 9)
+
+sys.addaudithook(kill)
+"""
+
+
+@pytest.fixture(scope="module")
+def study(tmp_path_factory):
+    return tiny_study(tmp_path_factory.mktemp("study"))
+
+
+@pytest.fixture(scope="module")
+def expected(study):
+    return (run_study(study, study.parent / "results", until="predict") / "predictions.csv").read_text()
+
+
+def test_a_run_killed_in_the_middle_of_writing_resumes(study, expected, tmp_path):
+    (tmp_path / "sitecustomize.py").write_text(SABOTEUR)
+    path = os.pathsep.join([str(tmp_path), *sys.path])
+    arguments = command(study, "--cores", 1)
+    for folder in ("recordings", "kernels"):
+        variables = os.environ | {"PYTHONPATH": path, "KILL_IN": folder}
+        killed = subprocess.run(arguments, cwd=tmp_path, env=variables, start_new_session=True, capture_output=True)
+        assert killed.returncode == -signal.SIGKILL, killed.stderr.decode()
+        (partial,) = tmp_path.glob("results/**/.partial-*")
+        assert (partial.parent.name, partial.stat().st_mode & 0o077) == (folder, 0)
+        run([*arguments, "--unlock"], tmp_path)
+    finished = stamps(tmp_path, BLOCKS)
+
+    run(command(study, "--cores", 2), tmp_path)
+    assert (tmp_path / PREDICTIONS).read_text() == expected
+    assert finished and finished.items() <= stamps(tmp_path, BLOCKS).items()
+    assert not list(tmp_path.glob("results/**/.partial-*"))
+    assert (tmp_path / "results/_shared").stat().st_mode & 0o077 == 0
+    assert list(tmp_path.glob("results/_shared/logs/kernel-*.log"))
+
+
+def test_a_run_that_fills_the_disk_says_so_and_resumes(study, expected, tmp_path):
+    snakemake = shlex.join(command(study, "--cores", 2))
+    script = f"""
+        mkdir disk; mount -t tmpfs -o size=300k tmpfs disk; cd disk
+        if {snakemake} > ../full 2>&1; then exit 1; fi
+        mount -t tmpfs -o remount,size=50m tmpfs .
+        {snakemake} --unlock; {snakemake}; cp -r results ..
+    """
+    run(in_own_mounts(script), tmp_path)
+    assert "paintrace: [Errno 28] No space left on device: 'results/" in (tmp_path / "full").read_text()
+    assert (tmp_path / PREDICTIONS).read_text() == expected
+    assert not list(tmp_path.glob("results/**/.partial-*"))
+
+
+@pytest.mark.parametrize("flag", ["--dry-run", "--unlock", "--summary", "--cores=1"])
+def test_commands_that_run_no_job_change_no_result(study, expected, tmp_path, flag):
+    """The last is refused, since another run holds the lock."""
+    shutil.copytree(study.parent / "results", tmp_path / "results")
+    (tmp_path / ".snakemake/locks").mkdir(parents=True)
+    (tmp_path / ".snakemake/locks/0.output.lock").write_text(PREDICTIONS + "\n")
+    before = stamps(tmp_path / "results")
+    arguments = command(study, flag, "--config", "methods=[misvm]")
+    assert ("LockException" in run(arguments, tmp_path, succeeds=flag != "--cores=1")) == (flag == "--cores=1")
+    assert stamps(tmp_path / "results") == before
+
+
+def test_tidying_spares_what_another_study_uses_or_is_writing(study, tmp_path):
+    first, second, changed = (
+        plan_study(load_study([study], {"name": name, "gram_gak": {"sigma": sigma}}), tmp_path)
+        for name, sigma in [("first", 0.5), ("second", 0.7), ("first", 0.9)]
+    )
+
+    def with_partials(paths):
+        paths = {tmp_path / path for path in paths}
+        return paths | {path.with_name(f".partial-0123abcd-{path.name}") for path in paths}
+
+    for path in with_partials(first.files() | second.files()):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.touch()
+    for plan in (first, second, changed):
+        save_plan(plan, tmp_path)
+    remove_unused(changed, tmp_path)
+
+    left = set(stamps(tmp_path))
+    still_used = {path for path in first.files() & changed.files() if path.startswith(("_shared", "first/work"))}
+    dropped = first.files() - second.files() - changed.files()
+    assert with_partials(second.files() | still_used) <= left
+    assert dropped and left.isdisjoint(with_partials(dropped))
+
+
+def test_changed_settings_leave_no_old_result_even_without_snakemakes_records(study, expected, tmp_path):
+    shutil.copytree(study.parent / "results", tmp_path / "results")
+    for name in ("metrics.csv", "notes.txt"):
+        (tmp_path / "results/tiny" / name).write_text("old")
+    run(command(study, "--cores", 2, "--config", "methods=[]"), tmp_path)
+    assert "gram_gak" in expected and "gram_gak" not in (tmp_path / PREDICTIONS).read_text()
+    assert not (tmp_path / "results/tiny/metrics.csv").exists()
+    assert (tmp_path / "results/tiny/notes.txt").exists()
+
+
+def test_jobs_that_need_the_gpu_take_turns(study, tmp_path):
+    (tmp_path / "Snakefile").write_text(with_cost("read", gpus=1))
+    output = run(command(study, "--cores", 2, "--until", "read", snakefile="Snakefile"), tmp_path)
+    assert re.findall(r"^(localrule|Finished)", output, re.MULTILINE) == ["localrule", "Finished"] * 4
+
+
+def test_a_bad_recording_gives_a_message_and_no_traceback(tmp_path):
+    study = tiny_study(tmp_path)
+    broken = min(tmp_path.glob("data/**/*_aam.txt")).parent
+    for frame in broken.iterdir():
+        frame.write_text("not a face\n")
+    output = run(command(study, "--cores", 2), tmp_path, succeeds=False)
+    assert output.count("paintrace: ") == 2
+    assert broken.name in output
+    assert "Traceback" not in output
+
+
+def test_python_may_lie_in_a_path_with_a_space(study, tmp_path):
+    (tmp_path / "my venv").symlink_to(sys.prefix)
+    python = tmp_path / "my venv" / Path(sys.executable).relative_to(sys.prefix)
+    run([python, *command(study, "--cores", 2, target="results/tiny/quality.csv")[1:]], tmp_path)
+    assert "my venv" in (tmp_path / "results/tiny/logs/quality.log").read_text()
