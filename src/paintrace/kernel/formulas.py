@@ -1,4 +1,4 @@
-"""The kernel's formulas for one cell (one pair of frames), in every SIMD lane at once.
+"""The kernel's formulas for one cell (one pair of frames), in every SIMD lane or GPU thread at once.
 
 Two faces are nearly equal, so ‖F‖² + ‖G‖² − 2 max tr(QᵀFᵀG) cancels badly in float32. Instead each frame
 is first rotated onto a mean shape M and held as a small residual: F = M + U and G = M + V. Then
@@ -37,7 +37,39 @@ P4, P3, P2, P1, P0 = np.polyfit(_NODES, (2**_NODES - 1) / _NODES, 4)
 
 
 @inlined
-def planar_gain(trace: Number, twist: Number) -> Number:
+def euclidean_cost(own: Number, product: Number) -> Number:
+    """D / 2, like the other costs, from the sum of the two frames' own terms and their dot product."""
+    return greater_of(own - product, 0.0)
+
+
+@inlined
+def planar_cost(own: tuple[Number, Number], products: Triple) -> Number:
+    """`features` says what the own terms and the products are."""
+    real, imaginary = products[0] + products[1], products[0] + products[2]
+    return greater_of(own[0] - real - _planar_gain(own[1] + real, imaginary), 0.0)
+
+
+@inlined
+def spatial_cost(
+    own: tuple[Number, Triple, Triple], products: tuple[Triple, Triple, Triple], tolerance: float
+) -> Number:
+    half_squares, diagonal, coupling = own
+    (xx, yy, zz), mixed, (yz, zx, xy) = products
+    twist = (mixed[0] + (zz - yy), mixed[1] + (xx - zz), mixed[2] + (yy - xx))
+    unrotated = greater_of(half_squares - (xx + yy + zz), 0.0)
+    stiffness = (
+        diagonal[0] + 2.0 * (yy + zz),
+        diagonal[1] + 2.0 * (zz + xx),
+        diagonal[2] + 2.0 * (xx + yy),
+        coupling[0] + (twist[0] - 2.0 * yz),
+        coupling[1] + (twist[1] - 2.0 * zx),
+        coupling[2] + (twist[2] - 2.0 * xy),
+    )
+    return greater_of(unrotated - _spatial_gain(stiffness, twist, unrotated, tolerance), 0.0)
+
+
+@inlined
+def _planar_gain(trace: Number, twist: Number) -> Number:
     """√(trace² + twist²) − trace, where trace = a + d and twist = c − b in eq. 4."""
     square = twist * twist
     return square / (math.sqrt(trace * trace + square) + (abs(trace) + TINY)) + (abs(trace) - trace)
@@ -55,7 +87,7 @@ def _times(matrix: Symmetric, vector: Triple) -> Triple:
 
 
 @inlined
-def spatial_gain(stiffness: Symmetric, twist: Triple, most: Number, tolerance: float) -> Number:
+def _spatial_gain(stiffness: Symmetric, twist: Triple, most: Number, tolerance: float) -> Number:
     """The greatest root of g = zᵀ(B + gI)⁻¹z, which is Horn's quaternion eigenvalue less tr(H).
 
     With H = FᵀG, the stiffness B is 2 tr(H) I − H − Hᵀ and the twist z is the axial vector of H − Hᵀ.
@@ -119,3 +151,8 @@ def next_cell(k: Wide, diagonal: Wide, above: Wide, left: Wide) -> Wide:
 @inlined
 def normalised(value: Wide) -> Wide:
     return mantissa_of(value[0]), value[1] + exponent_of(value[0])
+
+
+@inlined
+def logarithm(mantissa: float, exponent: float) -> float:
+    return math.log(np.float64(mantissa)) + np.float64(exponent) * math.log(2.0)

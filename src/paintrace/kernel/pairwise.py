@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from itertools import pairwise
-from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from paintrace.errors import InputError
 from paintrace.kernel.alignment import align
+from paintrace.kernel.devices import Device, check_device
 from paintrace.kernel.features import Features, encode
 from paintrace.numerics.lanes import lane_count
 from paintrace.numerics.threads import thread_map
@@ -26,23 +26,31 @@ def log_gak(
     sigmas: ArrayLike,
     threads: int = 1,
     parts: Sequence[int] | None = None,
-    device: Literal["cpu", "cuda"] = "cpu",
+    device: Device = "cpu",
 ) -> np.ndarray:
     """The logarithm L of the global alignment kernel, shaped (sigmas, len(X), len(Y)).
 
     A sequence is (frames, rows, 2 or 3), for the squared distance after the best rotation, or
     (frames, features), for the squared Euclidean distance. `parts` gives the row counts of consecutive
     parts that rotate on their own and whose costs add (the product manifold). Without Y, X meets itself.
+    With `device="cuda"` an NVIDIA GPU aligns the pairs, and the threads only prepare the frames.
 
     For lengths n and m, L is within 1e-3 + 1e-5·|L| + 2e-8·(n + m)/σ² of its exact value.
     """
-    _check_device(device)
+    check_device(device)
     sigmas = _checked_sigmas(sigmas)
     xs, ys = _checked(X, "X"), [] if Y is None else _checked(Y, "Y")
-    x_order, y_order = (np.argsort([len(s) for s in side], kind="stable") for side in (xs, ys))
     logs = np.zeros((len(sigmas), len(xs), len(xs if Y is None else ys)))
     if logs.size == 0:
         return logs
+    if device == "cuda":
+        from paintrace.kernel.gpu.panels import fill_logs
+
+        with thread_map(threads) as parallel_map:
+            features, ranges = _encode(xs + ys, sigmas, parts, parallel_map)
+        fill_logs(logs, features, ranges[: len(xs)], None if Y is None else ranges[len(xs) :])
+        return logs
+    x_order, y_order = (np.argsort([len(s) for s in side], kind="stable") for side in (xs, ys))
     with thread_map(threads) as parallel_map:
         ordered = [xs[i] for i in x_order] + [ys[i] for i in y_order]
         features, ranges = _encode(ordered, sigmas, parts, parallel_map)
@@ -68,24 +76,23 @@ def self_log_gak(
     sigmas: ArrayLike,
     threads: int = 1,
     parts: Sequence[int] | None = None,
-    device: Literal["cpu", "cuda"] = "cpu",
+    device: Device = "cpu",
 ) -> np.ndarray:
     """The diagonal of `log_gak(X)` alone, shaped (sigmas, len(X))."""
-    _check_device(device)
+    check_device(device)
     with thread_map(threads) as parallel_map:
         features, ranges = _encode(_checked(X, "X"), _checked_sigmas(sigmas), parts, parallel_map)
+        if device == "cuda":
+            from paintrace.kernel.gpu.panels import self_logs
+
+            return self_logs(features, ranges)
         return np.hstack(list(parallel_map(lambda one: align(features, one, one)[:, 0], ranges[:, None])))
-
-
-def _check_device(device: str) -> None:
-    if device != "cpu":
-        raise InputError(f"The device {device!r} is not available. Use `device: cpu`.")
 
 
 def _checked_sigmas(sigmas: ArrayLike) -> np.ndarray:
     values = np.asarray(sigmas, np.float64).ravel()
     if not (values.size and np.all((values >= SIGMA_RANGE[0]) & (values <= SIGMA_RANGE[1]))):
-        raise InputError(f"sigmas must be numbers from {SIGMA_RANGE[0]} to {SIGMA_RANGE[1]}, not {sigmas}.")
+        raise InputError(f"sigmas must be numbers from {SIGMA_RANGE[0]} to {SIGMA_RANGE[1]}, not {sigmas!s}.")
     return values
 
 

@@ -6,9 +6,8 @@ from typing import Any
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic
 
-from paintrace.numerics.lanes import REGISTERS, Lanes, address, call, splat
+from paintrace.numerics.lanes import REGISTERS, Lanes, address, call, intrinsic, splat
 
 # As many running sums as fit in the registers beside their operands.
 ROWS, COLUMNS = (4, 4) if REGISTERS == 32 else (6, 2)

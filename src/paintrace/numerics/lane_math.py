@@ -16,6 +16,7 @@ from numba.extending import lower_builtin
 from paintrace.numerics.lanes import Lanes, call, splat
 
 Number = Any  # a float, or Lanes of them
+EMITTERS: dict[Callable, Callable] = {}  # each function's instructions, which the GPU applies to plain floats
 
 
 def _lanewise(emit: Callable[..., Any]) -> Callable[[Callable[..., Number]], Callable[..., Number]]:
@@ -36,6 +37,7 @@ def _lanewise(emit: Callable[..., Any]) -> Callable[[Callable[..., Number]], Cal
             def generic(self, args: Any, kws: Any) -> Any:
                 return next((signature(kind, *args) for kind in args if isinstance(kind, Lanes)), None)
 
+        EMITTERS[function] = emit
         infer_global(function, types.Function(Typing))
         lower_builtin(function, Lanes, types.VarArg(types.Any))(generate)
         lower_builtin(function, types.Number, Lanes, types.VarArg(types.Any))(generate)
@@ -78,9 +80,11 @@ def nearest_whole(x: Number) -> Number:
 
 
 def _integers(floats: Any) -> tuple[Any, int, int]:
-    """The integer vector type as wide as a float vector, and the format's fraction bits and exponent bias."""
-    width, fraction, bias = (32, 23, 127) if floats.type.element == ir.FloatType() else (64, 52, 1023)
-    return ir.VectorType(ir.IntType(width), floats.type.count), fraction, bias
+    """The integer type as wide as these floats, and their format's fraction bits and exponent bias."""
+    is_vector = isinstance(floats.type, ir.VectorType)
+    single = (floats.type.element if is_vector else floats.type) == ir.FloatType()
+    integer, fraction, bias = (ir.IntType(32), 23, 127) if single else (ir.IntType(64), 52, 1023)
+    return ir.VectorType(integer, floats.type.count) if is_vector else integer, fraction, bias
 
 
 def _emit_power_of_two(builder: Any, whole: Any) -> Any:

@@ -9,15 +9,17 @@ from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba import types
+from numba import extending, types
 from numba.core import cgutils
-from numba.extending import intrinsic, models, register_model
+from numba.extending import models, register_model
 
 from paintrace.compiled import cpu_features
 
 _FEATURES = cpu_features().split(",")
 VECTOR_BYTES = 64 if "+avx512f" in _FEATURES else 32 if "+avx" in _FEATURES else 16
 REGISTERS = 16 if "+sse2" in _FEATURES and "+avx512f" not in _FEATURES else 32
+# The function under @intrinsic takes types and its callers pass values, so its signature would mislead mypy.
+intrinsic: Any = extending.intrinsic
 
 
 class Lanes(types.Type):
