@@ -75,7 +75,7 @@ def _tidied(value: Any, kind: Any, key: str, problems: list[str]) -> Any:
     if isinstance(kind, inspect.ListType):
         items = value if isinstance(value, list | tuple) else [] if value is None else [value]
         tidy = [_tidied(item, kind.item_type, key, problems) for item in items]
-        return [_lower_if_built_in(item) for item in tidy] if key in ("methods", "protocols") else tidy
+        return [_lower_if_built_in(item) for item in tidy] if key.lower() in ("methods", "protocols") else tidy
     if isinstance(kind, inspect.DictType) and isinstance(value, Mapping):
         return {name: _tidied(item, kind.value_type, key, problems) for name, item in value.items()}
     if isinstance(kind, inspect.LiteralType):
