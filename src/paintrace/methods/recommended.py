@@ -44,7 +44,8 @@ class RegionRidges(Learner, frozen=True, kw_only=True):
         def alignment(region: int, sigma: float) -> np.ndarray:
             return kernels.distances(regions[region], sigma)
 
-        among = np.array([[alignment(r, sigma)[kernels.columns] for sigma in LADDER] for r in range(len(regions))])
+        columns = kernels.columns if self.prototypes else slice(None)
+        among = [[alignment(region, sigma)[columns] for sigma in LADDER] for region in range(len(regions))]
         summaries, layout = data.summaries(self.features, self.spec.calibration, logarithms=True)
         vectors = vectors_of(summaries, layout, data.cohort.lengths if self.use_length else None)
         return Rows(alignment, vectors), Candidates(kernels.columns, among, self.prototypes)

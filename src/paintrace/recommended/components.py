@@ -98,7 +98,7 @@ class Candidates(NamedTuple):
     """The recordings that are the columns of Δ: everyone, or a pool."""
 
     rows: np.ndarray  # each column's row
-    among: np.ndarray  # (regions, LADDER, columns, columns): Δ between them
+    among: list[list[np.ndarray]]  # Δ between them, by region and rung
     prototypes: int | None
 
 
@@ -107,7 +107,7 @@ def fit_components(rows: Rows, candidates: Candidates, labels: np.ndarray) -> Co
     seen = np.flatnonzero(~np.isnan(labels))
     basis = np.flatnonzero(~np.isnan(labels[candidates.rows]))
     sample = _spread_out(basis)
-    sigmas = np.array([choose_sigma(region[:, sample[:, None], sample]) for region in candidates.among])
+    sigmas = np.array([choose_sigma([rung[np.ix_(sample, sample)] for rung in region]) for region in candidates.among])
     if candidates.prototypes:
         among = [
             region[LADDER.index(sigma)][np.ix_(basis, basis)]
