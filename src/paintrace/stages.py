@@ -63,9 +63,12 @@ STAGES = {
     "health": Stage("evaluation.health.write_health", _tables("health", "details/"), _SCORING),
     "timings": Stage("evaluation.timings.write_timings", _tables("timings", "details/"), _SCORING),
     "model": Stage("evaluation.final_model.write_model", {"model": "{name}/model.npz"}, _SCORING),
-    "table": Stage("report.write_table", {each: f"{{name}}/tables/{{key}}.{each}" for each in TABLE_FORMATS}, _DRAWING),
-    "figures": Stage("report.write_figures", {}, _DRAWING),
-    "report": Stage("report.write_report", {"page": "{name}/report.html"}, _DRAWING),
+    "table": Stage(
+        "report.tables.files.write_table", {each: f"{{name}}/tables/{{key}}.{each}" for each in TABLE_FORMATS}, _DRAWING
+    ),
+    "data_figures": Stage("report.figures.files.write_figures", {}, _DRAWING),  # planning names the figures
+    "figures": Stage("report.figures.files.write_figures", {}, _DRAWING),
+    "report": Stage("report.page.files.write_report", {"page": "{name}/report.html"}, _DRAWING),
 }
 
 

@@ -1,10 +1,55 @@
 """The jobs that turn results into tables, figures and the report."""
 
-from paintrace.planning.data_jobs import DataJobs
-from paintrace.planning.plan import Files
+import hashlib
+from collections.abc import Iterable
+from pathlib import Path
+
+from paintrace.planning.data_jobs import CELLS_A_SECOND, DataJobs
+from paintrace.planning.plan import Cost, Files, flat
 from paintrace.planning.roster import Roster
+from paintrace.report.contents import Item, ReportJob, data_figures_of, result_figures_of, tables_of
 from paintrace.study import Study
+from paintrace.study.checks import is_outside_predictions
+
+TIMING_THREADS = 6  # as the paper's laptop had; on a small machine the job then runs alone
 
 
 def add_reporting(study: Study, roster: Roster, data: DataJobs, results: Files) -> list[str]:
-    return []
+    """Gives the paths of all that it adds."""
+    plan, recordings = data.plan, len(roster.roll.members)
+    trajectories = list(data.trajectories(study.features[0]).values())
+    cohort: Files = {"cohort": results["cohort"]}
+    cost = Cost(5 + recordings / 500, 600, per_input_megabyte=10)
+
+    def inputs(items: Iterable[Item]) -> Files:
+        names = sorted({name for item in items for name in item.needs.split()} - {"trajectories"})
+        return cohort | {"files": flat({name: results[name] for name in names})}
+
+    tables, targets = list(tables_of(study)), []
+    if any("timings" in table.needs for table in tables):
+        seconds = 5 + 3 * (recordings * data.typical_frames) ** 2 / CELLS_A_SECOND
+        timed = plan.add(
+            "timings", None, cohort | {"trajectories": trajectories}, Cost(seconds, 1500, threads=TIMING_THREADS)
+        )
+        results = results | {"timings": timed}
+    for table in tables:
+        targets += flat(
+            plan.add("table", ReportJob(study, roster.protocols, [table]), inputs([table]), cost, table.name)
+        )
+
+    figures: list[str] = []
+    for stage, items in (("data_figures", list(data_figures_of(study))), ("figures", list(result_figures_of(study)))):
+        faces: Files = {"trajectories": trajectories} if stage == "data_figures" else {}
+        plan.add(
+            stage, ReportJob(study, roster.protocols, items), inputs(items) | faces, Cost(10, 1000) if faces else cost
+        )
+        paths = {kind: [f"{study.name}/figures/{item.name}.{kind}" for item in items] for kind in ("png", "pdf")}
+        plan.jobs[stage][""].outputs = {**paths}
+        figures += paths["png"]
+        targets += paths["png"] + paths["pdf"]
+
+    sources = [*roster.label_files, *filter(is_outside_predictions, study.methods)]
+    checksums = {path: hashlib.sha256(Path(path).read_bytes()).hexdigest() for path in sources}
+    files = [path for path in flat(results) if path.endswith(".csv")]
+    job = ReportJob(study, roster.protocols, tables, checksums)
+    return [plan.add("report", job, cohort | {"files": files, "png": figures}, cost), *targets]

@@ -1,0 +1,1 @@
+"""Tables, figures and report.html, all drawn from the result files."""

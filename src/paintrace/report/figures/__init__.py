@@ -1,0 +1,1 @@
+"""Each figure as a function of the results, and their one style."""

@@ -1,0 +1,43 @@
+"""The figure stages: each figure as PNG and PDF."""
+
+import warnings
+from collections.abc import Sequence
+
+import matplotlib.style
+from matplotlib.figure import Figure
+
+from paintrace.report.contents import SIMULATED, ReportJob
+from paintrace.report.figures.style import RED, STYLE
+from paintrace.report.results import Results
+from paintrace.storage import PathLike, writing
+
+
+def write_figures(
+    job: ReportJob,
+    cohort: PathLike,
+    png: Sequence[PathLike],
+    pdf: Sequence[PathLike],
+    files: Sequence[PathLike] = (),
+    trajectories: Sequence[PathLike] = (),
+) -> None:
+    results = Results(job, cohort, files, trajectories)
+    with matplotlib.style.context(["default", STYLE]), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing from")  # a name in another script shows as boxes
+        for item, png_path, pdf_path in zip(job.items, png, pdf, strict=True):
+            figure, private = item.make(results), job.study.show_faces and "trajectories" in item.needs
+            about = {"Title": f"{SIMULATED} data. " * results.roll.simulated + " ".join(figure.get_suptitle().split())}
+            _lay_out(figure, results.roll.simulated)
+            with writing(png_path, private) as file:
+                figure.savefig(file, format="png", metadata=about)
+            with writing(pdf_path, private) as file:
+                figure.savefig(file, format="pdf", metadata=about | {"CreationDate": None})
+
+
+def _lay_out(figure: Figure, simulated: bool) -> None:
+    """Once, for both formats."""
+    if simulated:
+        figure.text(0.995, 0.995, SIMULATED, color=RED, fontweight="bold", fontsize=8, ha="right", va="top")
+    engine = figure.get_layout_engine()
+    assert engine is not None
+    engine.execute(figure)
+    figure.set_layout_engine(None)

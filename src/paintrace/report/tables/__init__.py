@@ -1,0 +1,1 @@
+"""Each table as rows of numbers, and the formats that it is written in."""

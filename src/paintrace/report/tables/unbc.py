@@ -1,0 +1,71 @@
+"""Szczapa et al.'s Tables 3 to 6, on UNBC-McMaster."""
+
+from paintrace.report import published
+from paintrace.report.results import Results, Row
+from paintrace.report.tables import common
+from paintrace.report.tables.common import Entry
+from paintrace.report.tables.table import ACROSS, SECTION, Column, Table
+from paintrace.report.wording import FEATURES, counted
+
+STEPS = {
+    "smoothed_trajectories": "Trajectories, smoothed",
+    "plain_trajectories": "Trajectories, not smoothed",
+    "kernels": "Kernels",
+    "svr_training": "SVR training",
+    "prediction": "Prediction",
+}
+
+
+def fusions(results: Results) -> Table:
+    entries = common.fusion_entries(results, published.UNBC_FUSIONS)
+    augmented = "late_fusion_augmented"
+    entries.append(Entry("Late fusion, augmented", augmented, published.UNBC_FUSIONS[augmented]))
+    if results.fixed:
+        entries.append(Entry("Late fusion, setting nested", "late_fusion", {}))
+    return common.beside_published(results, "Test error of each fusion", "Fusion", entries)
+
+
+def trackers(results: Results) -> Table:
+    entries = [
+        Entry(
+            "AAM, 66 points" if features in ("auto", "2d") else FEATURES[features],
+            f"late_fusion{results.fixed}{results.suffix_of(features)}",
+            published.UNBC_TRACKERS.get(features, {}),
+        )
+        for features in results.study.features
+    ]
+    return common.beside_published(results, "Test error of late fusion with each tracker", "Landmarks", entries)
+
+
+def times(results: Results) -> Table:
+    measured = results.read("timings").to_dict("records")
+    rows = [
+        {"step": step, "name": name, "sampling": row["sampling"], "threads": row["threads"], "seconds": row[step]}
+        | {ACROSS: f"{row['sampling']:.0%}"}
+        | {"published_seconds": published.SECONDS[step][published.SAMPLINGS.index(row["sampling"])]}
+        for step, name in STEPS.items()
+        for row in measured
+    ]
+    columns = [*map(Column, ["step", "sampling", "threads"]), Column("name", "Step")]
+    columns += [Column("seconds", "{} of frames", ".4f"), Column("published_seconds", "Published", ",g")]
+    note = (
+        f"Not like for like: ours were measured once, on the machine that ran this study, with "
+        f"{counted(measured[0]['threads'], 'thread')}; the paper's in MATLAB, on a laptop with 6 cores. "
+        "Our SVR times are for one fold and one C, with a model for each region."
+    )
+    return Table("Seconds for each step", columns, rows, [note, common.published_note(results)])
+
+
+def other_work(results: Results) -> Table:
+    keys = ("name", "protocol", "input", "training_labels", "published_mae", "published_pspi_mae")
+    rows: list[Row] = list(common.our_methods(results, [results.preferring("5-fold")], published.UNBC_FUSIONS))
+    rows += [
+        dict(zip(keys, cells, strict=True)) | {SECTION: "Other work, as listed by Szczapa et al."}
+        for cells in published.UNBC_OTHER_WORK
+    ]
+    columns = [Column("method"), Column("variant"), Column("calibration"), Column("name", "Method")]
+    columns += [Column("protocol", "Protocol"), Column("input", "Input"), Column("training_labels", "Trained on")]
+    columns += [*common.error_columns(results)[:2], Column("published_pspi_mae", "Published MAE of PSPI", ".2f")]
+    note = "Not like for like: other work has its own folds, inputs and labels, and PSPI rates frames, not recordings."
+    notes = [note, common.setting_note(results), *common.usual_notes(results)]
+    return Table("MAE of VAS beside other work", columns, rows, notes)
