@@ -50,7 +50,7 @@ def tables_of(study: Study) -> Iterator[Item]:
             yield Item("szczapa_table4", "tables.unbc.trackers", "metrics")
         yield Item("szczapa_table5", "tables.unbc.times", "timings")
         yield Item("szczapa_table6", "tables.unbc.other_work", "metrics")
-    if "gram_gak" in methods and study.dataset.kind == "biovid":
+    if "gram_gak" in methods and study.dataset.kind == "biovid" and study.dataset.label in (None, "class_id"):
         yield Item("szczapa_table7", "tables.biovid.fusions", "metrics")
         yield Item("szczapa_table8", "tables.biovid.other_work", "metrics")
         yield Item("biovid_accuracy", "tables.biovid.accuracies", "metrics predictions")

@@ -9,7 +9,7 @@ Keypoints", Tables 1 and 2.
 SOURCES = {
     "unbc": "Szczapa et al., on the 200 recordings of UNBC-McMaster",
     "biovid": "Szczapa et al., on the 8,700 recordings of BioVid part A",
-    "lee": "Lee et al., on 319 recordings of their own patients",
+    "lee": "Lee et al., on recordings of their own patients",
 }
 
 SAMPLINGS = (0.25, 0.5, 1.0)

@@ -1,8 +1,8 @@
 """A study's result files, each read when it is first asked for."""
 
-import math
 from collections.abc import Sequence
 from functools import cache, cached_property
+from math import log10, nan
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -45,7 +45,7 @@ class Results:
         self.read = cache(lambda name: read_csv(paths[name]))
         self._groups = cache(lambda name: self.read(name).groupby(KEY, sort=False).indices)
         # Decimals that show an error to a thousandth of the scale.
-        self.digits = max(3 - round(math.log10(self.roll.scale[1] - self.roll.scale[0])), 0)
+        self.digits = max(3 - round(log10(self.roll.scale[1] - self.roll.scale[0])), 0)
 
     def rows(self, name: str, key: Key) -> pd.DataFrame:
         return self.read(name).iloc[self._groups(name).get(key, [])]
@@ -61,9 +61,12 @@ class Results:
         return Resampling.of(rows["subject"], self.study.seed)
 
     def mean(self, rows: pd.DataFrame, values: Any) -> tuple[float, float, float]:
-        """Over the rows, with an interval over their subjects."""
+        """Over the rows, with an interval over their subjects, unless those are too few or too alike to give one."""
+        from paintrace.evaluation.comparisons import LEAST_SUBJECTS
+
         resampling = self.resampling(rows)
-        return resampling.interval(resampling.means(rows, values)[0])
+        mean, low, high = resampling.interval(resampling.means(rows, values)[0])
+        return (mean, low, high) if len(resampling.subjects) >= LEAST_SUBJECTS and low < high else (mean, nan, nan)
 
     @cached_property
     def members(self) -> pd.DataFrame:

@@ -103,7 +103,7 @@ def by_subject(results: Results) -> Figure:
                      zorder=2 if is_control else 3)  # fmt: skip
     assert order is not None
     name_subjects(axes, list(order), "by error")
-    axes.set(ylabel="MAE", ylim=(0, None))
+    axes.set(ylabel="MAE", ylim=(0, 1.05 * axes.get_ylim()[1]))
     axes.grid(axis="y")
     legend_below(figure, axes)
     return figure

@@ -70,18 +70,18 @@ def _places(axes: Axes, points: np.ndarray, layout: Layout, members: range | tup
 def regions_and_speeds(results: Results) -> Figure:
     layout, whose, calm, expression, speeds = portrait(results)
     figure, axes = panels(f"Regions and speeds of the face, {whose}", 4, 2.8, sharex=True, sharey=True)
-    scale = Normalize(0, speeds.max() or 1)
+    scale = Normalize(speeds.min(), speeds.max())
     shapes = {"Lowest-rated recording": calm, "Highest, at its peak": expression[REACH]}
     for (name, points), speed, left, right in zip(shapes.items(), speeds, axes[::2], axes[1::2], strict=True):
         places = _places(left, points, layout, range(layout.size))
         for (region, members), colour, marker in zip(layout.regions.items(), COLOURS, MARKERS, strict=False):
-            left.scatter(*places[list(members)].T, s=9, color=colour, marker=marker, label=region)
+            left.scatter(places[members, 0], places[members, 1], s=9, color=colour, marker=marker, label=region)
         places = _places(right, points, layout, range(layout.size))
-        dots = right.scatter(*places.T, s=11, c=speed, cmap=RAMP, norm=scale)
+        dots = right.scatter(places[:, 0], places[:, 1], s=11, c=speed, cmap=RAMP, norm=scale)
         left.set_title(name)
         right.set_title("Its mean speeds")
     bar = figure.colorbar(dots, ax=axes, shrink=0.6)
-    bar.set_ticks([0, speeds.max() or 1], labels=["still", "fastest"])
+    bar.set_ticks(bar.ax.get_ylim(), labels=["slowest", "fastest"])
     legend_below(figure, axes[0], 5)
     return figure
 
@@ -102,7 +102,7 @@ def gram_trajectory(results: Results) -> Figure:
     limit = np.abs(changes).max() or 1
     for column, i in enumerate(shown):
         above, below = figure.add_subplot(cells[0, column]), figure.add_subplot(cells[1, column])
-        above.scatter(*_places(above, expression[i], layout, members)[list(members)].T, s=5, color=BLUE)
+        above.plot(*_places(above, expression[i], layout, members)[list(members)].T, "o", markersize=2, color=BLUE)
         above.set_title(f"Frame {i + 1}")
         below.imshow(changes[i], cmap="PuOr", vmin=-limit, vmax=limit)
         below.set(xticks=[], yticks=[], title="G − mean G")
@@ -112,7 +112,7 @@ def gram_trajectory(results: Results) -> Figure:
     components = np.linalg.svd(changes.reshape(len(grams), -1), full_matrices=False)[2][:2]
     dots, line = ((each - grams.mean(axis=0)).reshape(len(each), -1) @ components.T for each in (grams, curve))
     axes.plot(*line.T, color=ORANGE, label=f"Fitted curve, λ = {PAPER_LAMBDA:g}")
-    axes.scatter(*dots.T, s=12, color=BLUE, zorder=3, label="Gram matrices G")
+    axes.plot(*dots.T, "o", markersize=3.5, color=BLUE, label="Gram matrices G")
     for i in shown:
         axes.annotate(str(i + 1), dots[i], (4, 4), textcoords="offset points")
     axes.set(xticks=[], yticks=[], xlabel="First principal component", ylabel="Second")

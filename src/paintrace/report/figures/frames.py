@@ -1,16 +1,17 @@
 """Lee et al.'s frame models: ROC curves, bag sizes, and one recording's frame scores."""
 
+from typing import Any
+
 import numpy as np
-import pandas as pd
 from matplotlib.figure import Figure
 
 from paintrace.report.figures.style import BLUE, COLOURS, GREY, MARKERS, RED, bounds, legend_below, panels
-from paintrace.report.results import Results
+from paintrace.report.results import Key, Results
 from paintrace.report.tables.lee import CLASSIFIERS, auc_measure
 from paintrace.report.wording import FEATURES, MEASURES, method_name, protocol_name, sentence_case
 
 # A classifier looks the same in every figure.
-_LOOKS = {
+_LOOKS: dict[str, dict[str, Any]] = {
     variant: {"color": colour, "marker": marker}
     for (_, variant), colour, marker in zip(CLASSIFIERS, COLOURS, MARKERS, strict=False)
 }
@@ -26,10 +27,11 @@ def _share_from(scores: np.ndarray, thresholds: np.ndarray) -> np.ndarray:
     return 1 - np.searchsorted(np.sort(scores), thresholds) / (len(scores) or np.nan)
 
 
-def operating_point(rows: pd.DataFrame, thresholds: pd.Series, positive: pd.Series) -> tuple[float, float]:
-    """Sensitivity and specificity, with each fold's own threshold."""
-    called = rows["prediction"] > rows["fold"].map(thresholds.astype(float))
-    return called[positive].mean(), 1 - called[~positive].mean()
+def margins(results: Results, key: Key) -> tuple[np.ndarray, np.ndarray]:
+    """Each test score less its fold's threshold, and whether its label is significant."""
+    rows, thresholds = results.rows("predictions", key), results.choices(key)["threshold"].astype(float)
+    scores = rows["prediction"] - rows["fold"].map(thresholds)
+    return scores.to_numpy(), rows["label"].to_numpy() > results.roll.significant_above
 
 
 def roc_curves(results: Results) -> Figure:
@@ -41,11 +43,9 @@ def roc_curves(results: Results) -> Figure:
         for (method, variant), name in CLASSIFIERS.items():
             key = method, variant + results.suffix_of(features), protocol
             if key in results.metrics:
-                rows = results.rows("predictions", key)
-                positive = rows["label"] > results.roll.significant_above
-                curve = roc_curve(rows["prediction"].to_numpy(), positive.to_numpy())
-                axes.plot(*curve, color=_LOOKS[variant]["color"], linewidth=1.2)
-                sensitivity, specificity = operating_point(rows, results.choices(key)["threshold"], positive)
+                scores, positive = margins(results, key)
+                axes.plot(*roc_curve(scores, positive), color=_LOOKS[variant]["color"], linewidth=1.2)
+                sensitivity, specificity = np.mean(scores[positive] > 0), np.mean(scores[~positive] <= 0)
                 label = f"{name}: {sensitivity:.0%}, {specificity:.0%}"
                 axes.plot(
                     1 - specificity, sensitivity, markeredgecolor="black", zorder=3, label=label, **_LOOKS[variant]
@@ -75,7 +75,7 @@ def bag_sizes(results: Results) -> Figure:
         axes.vlines(places, low, high, color=_LOOKS[sampling]["color"], linewidth=0.8)
     axes.axhline(0.5, color=GREY, linestyle=":", linewidth=1)
     axes.set_xticks(range(len(sizes)), map(str, sizes))
-    axes.set_xlabel(f"Frames in a bag, k ({FEATURES[results.study.features[0]].lower()})")
+    axes.set_xlabel(f"Frames in a bag, k. Features: {FEATURES[results.study.features[0]]}")
     axes.set_ylabel(f"{sentence_case(MEASURES[measure])} with 95% interval")
     legend_below(figure, axes)
     return figure

@@ -42,6 +42,7 @@ def region_shares(results: Results) -> Figure:
     figure, all_axes = panels(
         f"Each region's share, {protocol_name(results.protocols[0])}", len(keys), 2.8, sharey=True
     )
+    fixed = " at the paper's setting" if results.fixed else ""
     for axes, key in zip(all_axes, keys, strict=True):
         weights = weights_of(results, key)
         shares, places = shares_of(weights), np.arange(weights.shape[1])
@@ -49,8 +50,8 @@ def region_shares(results: Results) -> Figure:
         offsets = np.linspace(-0.2, 0.2, len(shares) + 2)[1:-1, None]
         axes.scatter(places + offsets, shares, s=8, color="white", edgecolors="black", linewidths=0.5, zorder=3)
         axes.set_xticks(places, [short(name, 12) for name in shares])
-        gain = f", overall gain {weights.to_numpy().mean():.2f}" if key[0] == "gram_gak" else ""
-        axes.set_title(method_name(key[0]) + gain)
+        gain = f"{fixed}, overall gain {weights.to_numpy().mean():.2f}" if key[0] == "gram_gak" else ""
+        axes.set_title(short(method_name(key[0]) + gain, 42))
     all_axes[0].set_ylabel("Mean (bar) and each fold (dot)")
     all_axes[0].yaxis.set_major_formatter(PercentFormatter(1, 0))
     return figure

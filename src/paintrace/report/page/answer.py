@@ -37,7 +37,7 @@ def answers(results: Results) -> Iterator[Answer]:
     name, rival = method_name(*key[:2]), (paired["against_method"], paired["against_variant"], key[2])
     rival_name = method_name(*rival[:2]).lower()
     details = [
-        _figures(results, paired, "it", f"the strongest control ({rival_name})"),
+        _figures(results, paired, "the method", f"the strongest control ({rival_name})"),
         f"The study declares this comparison in advance: its first method under its first protocol, {protocol}, on "
         f"{counted(results.metrics[key]['recordings'], 'recording')} of "
         f"{counted(results.metrics[key]['subjects'], 'subject')}. All others on this page are exploratory.",
@@ -52,6 +52,8 @@ def answers(results: Results) -> Iterator[Answer]:
     if added := results.compared("face_adds", (key[0], key[1] + WITH_COVARIATES, key[2])):
         alone = f"the covariates alone ({listed(results.roll.covariates)})"
         details = [_figures(results, added, "the face with the covariates", alone)]
+        if key[0] == "gram_gak" and added["verdict"] == "better":
+            details.append("The Gram kernel also reads the length of a clip, which may be part of this gain.")
         yield Answer(_AGAINST_COVARIATES[added["verdict"]], details, added["verdict"] == "better")
 
 
@@ -64,4 +66,4 @@ def _figures(results: Results, paired: Row, ours: str, theirs: str) -> str:
     text = f"The {measure} is {value} for {ours}, and {against} for {theirs}. The gain is {gain}"
     if paired["verdict"] == "too few subjects":
         return f"{text}, and too few subjects were tested for an interval to be trusted."
-    return f"{text}, with a paired 95% interval over subjects from {low} to {high}; above 0 favours the first."
+    return f"{text}, with a paired 95% interval over subjects from {low} to {high}. Above 0 favours {ours}."

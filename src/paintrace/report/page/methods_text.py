@@ -26,7 +26,7 @@ def _sentences(results: Results, protocols: list[Protocol]) -> Iterator[str]:
             scale = f"{roll.scale[0]:g} to {roll.scale[1]:g}"
             yield f"We predicted “{roll.label_name}” ({scale}) from {size}{', all simulated' * roll.simulated}."
     layouts = results.read("quality")["layout"].dropna().unique()
-    yield f"Faces were read as {listed(layouts)}, and tracking gaps of up to {study.dataset.reading.max_gap:g} s filled."
+    yield f"We read faces as {listed(layouts)}, with tracking gaps of up to {study.dataset.reading.max_gap:g} s filled."
     for method in study.methods:
         yield _DESCRIPTIONS[method](study) if method in _DESCRIPTIONS else _foreign(method)
     if "recommended" in study.methods or study.calibration != "none":
@@ -35,7 +35,7 @@ def _sentences(results: Results, protocols: list[Protocol]) -> Iterator[str]:
     yield f"The controls were: {'; '.join(controls)}."
     if roll.covariates:
         yield f"The covariates were {listed(roll.covariates)}."
-    yield f"We tested by {listed(map(_protocol, protocols))}, so that no subject was both trained and tested on."
+    yield f"We tested with {listed(map(_protocol, protocols))}. No fold trained on a subject that it tested."
     yield "Within each test fold, whatever was tuned was chosen on other subjects" + (
         f" (for the Gram method and the controls, on up to {study.validation_subjects} who follow the fold)."
         if study.validation_subjects
@@ -54,9 +54,11 @@ def _protocol(protocol: Protocol) -> str:
             f"{protocol.name} cross-validation over {'shuffled' if protocol.shuffle else 'sorted'} subjects{repeated}"
         )
     splits = f"{counted(protocol.repeats, 'random split')} with a quarter of the subjects held out"
-    return {"loso": "leaving one subject out", "splits": splits, "external": "scoring the external set once"}[
-        protocol.name
-    ]
+    return {
+        "loso": "leave-one-subject-out cross-validation",
+        "splits": splits,
+        "external": "one pass over the external set",
+    }[protocol.name]
 
 
 def _among(values: Iterable[float], style: str = "g") -> str:

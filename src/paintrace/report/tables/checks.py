@@ -70,8 +70,8 @@ def health(results: Results) -> Table:
     chosen = results.choices(("gram_gak", "late_fusion", results.protocols[0]))
     usual, folds = Counter(map(_setting, chosen.to_dict("records"))).most_common(1)[0]
     rows = [row for row in results.read("health").to_dict("records") if _setting(row) == usual]
-    columns = [Column("kernel", "Kernel"), Column("p05", "5th percentile", ".2g"), Column("median", "Median", ".2g")]
-    columns += [Column("p95", "95th percentile", ".2g"), Column("least_eigenvalue", "Least eigenvalue", ".2g")]
+    columns = [Column("kernel", "Kernel"), Column("p05", "5th percentile", ".3g"), Column("median", "Median", ".3g")]
+    columns += [Column("p95", "95th percentile", ".3g"), Column("least_eigenvalue", "Least eigenvalue", ".3g")]
     columns.append(Column("length_share", "Explained by clip length", ".1%"))
     findings = {
         "is close to the identity, so its model can do little but predict a constant": lambda row: row["p95"] < 0.01,

@@ -92,7 +92,7 @@ def our_methods(results: Results, protocols: Iterable[str], values: published.Er
 
 def setting_note(results: Results) -> str:
     gram = results.study.gram_gak
-    grid = gram.lambdas, gram.sigma, gram.sampling
+    grid: tuple[list, list, list] = gram.lambdas, gram.sigma, gram.sampling
     if gram.paper_setting:
         grid = [PAPER_LAMBDA], [PAPER_SIGMA], [PAPER_SAMPLING]
     elif max(map(len, grid)) > 1:

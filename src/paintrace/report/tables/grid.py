@@ -3,7 +3,7 @@
 import pandas as pd
 
 from paintrace.report import published
-from paintrace.report.results import Results, estimate
+from paintrace.report.results import Results, Row, estimate
 from paintrace.report.tables.common import NAMED, control_rows, error_column, usual_notes
 from paintrace.report.tables.table import ACROSS, SECTION, Column, Table
 from paintrace.report.wording import protocol_name, smoothing_name
@@ -20,7 +20,8 @@ def validation_sums(results: Results, protocol: str) -> pd.DataFrame:
 
 
 def validation_grid(results: Results, protocol: str) -> Table:
-    sums, rows = validation_sums(results, protocol), []
+    sums = validation_sums(results, protocol)
+    rows: list[Row] = []
     resampling = results.resampling(sums)
     for (sigma, smoothing, sampling), own in sums.groupby(SETTING, sort=False):
         errors, counts = resampling.sums(own, own["absolute_error"].to_numpy(), own["recordings"].to_numpy())

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from paintrace.report.tables.table import Cell, Table
 
 ROWS_A_PAGE = 48
-_OPENING = r"""% Compile this file, or \input it in a document that loads booktabs (and graphicx, to shrink wide tables).
+_OPENING = r"""% Compile this file, or \input it with booktabs loaded (and graphicx, to shrink wide tables).
 \expandafter\ifx\csname @nodocument\endcsname\relax\def\paintraceend{}\else
 \documentclass{article}\usepackage{booktabs,graphicx}\usepackage[margin=15mm]{geometry}
 \def\paintraceend{\end{document}}\begin{document}\fi"""
@@ -31,7 +31,10 @@ _SYMBOLS = {
     "≤": r"$\leq$",
     "×": r"$\times$",
 }
-_ACCENTS = dict(zip("\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0323\u0327", "`'^~=u.\"rHvdc", strict=True))  # fmt: skip
+_ACCENTS = {
+    unicodedata.normalize("NFD", example)[1]: command
+    for example, command in zip("àáâãāăżäåőšạç", "`'^~=u.\"rHvdc", strict=True)
+}
 
 
 def escaped(text: object) -> str:
@@ -42,7 +45,8 @@ def _character(character: str) -> str:
     """What pdflatex's standard fonts lack is given as its code point."""
     if character in _SYMBOLS:
         return _SYMBOLS[character]
-    base, *marks = unicodedata.normalize("NFD", character)
+    parts = unicodedata.normalize("NFD", character)
+    base, marks = parts[0], parts[1:]
     if not (" " <= base <= "~" and (base.isalpha() or base == character) and set(marks) <= set(_ACCENTS)):
         return f"(U+{ord(character):04X})"
     for mark in marks:

@@ -7,7 +7,7 @@ import pandas as pd
 from paintrace.report import published
 from paintrace.report.contents import is_unbc_vas
 from paintrace.report.results import KEY, Key, Results, Row, estimate
-from paintrace.report.tables.common import FUSIONS, NAMED, control_rows, error_column, usual_notes
+from paintrace.report.tables.common import FUSIONS, NAMED, control_rows, error_column, setting_note, usual_notes
 from paintrace.report.tables.table import SECTION, Column, Table
 from paintrace.report.wording import method_name, protocol_name
 
@@ -45,6 +45,7 @@ def region_weights(results: Results) -> Table:
             "Late fusion averages weighted regions, so a mean weight below 1 shrinks every prediction: that is the "
             "overall gain, and it says nothing about any region. A region's MAE is that of the region alone."
         )
+        notes += [setting_note(results)] if results.fixed else []
     if "recommended" in results.study.methods:
         notes.append("The recommended model's shares are those of the spread of each region's contribution.")
     usual = usual_notes(results, with_published)

@@ -47,7 +47,7 @@ def times(results: Results) -> Table:
         for row in measured
     ]
     columns = [*map(Column, ["step", "sampling", "threads"]), Column("name", "Step")]
-    columns += [Column("seconds", "{} of frames", ".4f"), Column("published_seconds", "Published", ",g")]
+    columns += [Column("seconds", "{} of frames", ".3g"), Column("published_seconds", "Published", ",g")]
     note = (
         f"Not like for like: ours were measured once, on the machine that ran this study, with "
         f"{counted(measured[0]['threads'], 'thread')}; the paper's in MATLAB, on a laptop with 6 cores. "
