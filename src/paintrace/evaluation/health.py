@@ -12,6 +12,7 @@ from paintrace.methods.gram import KernelSVRs
 from paintrace.storage import PathLike
 
 MOST_RECORDINGS = 1500  # evenly spread; a larger matrix's least eigenvalue can only be lower
+LENGTH_SAMPLE = 250  # recordings that the share of clip length is estimated from
 COLUMNS = (
     "lambda", "sigma", "sampling", "kernel", "recordings", "p05", "median", "p95", "least_eigenvalue",
     "length_share", "simulated"
@@ -23,10 +24,10 @@ def still_face_distances(lengths: np.ndarray) -> np.ndarray:
     from scipy.special import gammaln, logsumexp
 
     values, positions = np.unique(lengths - 1, return_inverse=True)
-    logs = np.empty((len(values), len(values)))
+    logs, log_factorial = np.empty((len(values), len(values))), gammaln(np.arange(1, 2 * values[-1] + 2))
     for i, n in enumerate(values):
         m, k = values[i:, None], np.arange(n + 1)  # k diagonal steps
-        terms = gammaln(n + m - k + 1) - gammaln(k + 1) - gammaln(n - k + 1) - gammaln(m - k + 1)
+        terms = log_factorial[n + m - k] - log_factorial[k] - log_factorial[n - k] - log_factorial[m - k]
         logs[i, i:] = logs[i:, i] = logsumexp(terms, axis=1)
     return (logs.diagonal()[:, None] / 2 + logs.diagonal() / 2 - logs)[np.ix_(positions, positions)]
 
@@ -38,17 +39,15 @@ def write_health(job: list[Packed], cohort: PathLike, blocks: Sequence[PathLike]
     pairs, rows = np.triu_indices(len(members), 1), []
     learners: list[KernelSVRs] = [unpack(packed) for packed in job]
     steps = {learner.spec.step for learner in learners}
-    by_length = {step: still_face_distances(np.maximum((members.lengths - 1) // step, 1))[pairs] for step in steps}
+    few = np.arange(0, len(members), -(-len(members) // LENGTH_SAMPLE))
+    among = np.triu_indices(len(few), 1)
+    by_length = {step: still_face_distances(np.maximum((members.lengths[few] - 1) // step, 1))[among] for step in steps}
     for learner in learners:
-        kernels, still = (
-            Kernels(learner.spec, blocks, members.sequences.tolist()),
-            by_length[learner.spec.step],
-        )
+        kernels, still = Kernels(learner.spec, blocks, members.sequences.tolist()), by_length[learner.spec.step]
         for channel in learner.spec.channels:
             distances = kernels.distances(channel, learner.sigma)
-            share = (
-                np.corrcoef(still, distances[pairs])[0, 1] ** 2 if np.ptp(still) and np.ptp(distances[pairs]) else 0.0
-            )
+            found = distances[few[among[0]], few[among[1]]]
+            share = np.corrcoef(still, found)[0, 1] ** 2 if np.ptp(still) > 1e-9 and np.ptp(found) else 0.0
             kernel = similarities(distances).astype(float)
             values = [*np.quantile(kernel[pairs], [0.05, 0.5, 0.95]), np.linalg.eigvalsh(kernel)[0], share]
             cells = [channel, len(members), *map(float, values), roll.simulated]

@@ -42,10 +42,11 @@ def strata_of(roll: Roll, covariate: str) -> dict[str, str]:
     numbers = as_numbers(cells)
     names = [cell.lower() or "(empty)" for cell in cells.tolist()]
     if len(set(names)) > LEVELS_OF_A_CODE and not np.isnan(numbers[cells != ""]).any():
-        thirds = np.searchsorted(np.nanquantile(numbers, [1 / 3, 2 / 3]), numbers)
-        for i in np.flatnonzero(cells != ""):
-            alike = numbers[(thirds == thirds[i]) & (cells != "")]
-            names[i] = f"{alike.min():g} to {alike.max():g}"
+        given = pd.Series(numbers).dropna()
+        for _, third in given.groupby(np.searchsorted(np.quantile(given, [1 / 3, 2 / 3]), given)):
+            span = f"{third.min():g} to {third.max():g}"
+            for i in third.index:
+                names[i] = span
     common = set(pd.Series(names).value_counts().index[:MOST_STRATA])
     return {m.sequence: name if name in common else "(other)" for m, name in zip(roll.members, names, strict=True)}
 

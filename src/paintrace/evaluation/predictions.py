@@ -34,6 +34,7 @@ Row = dict[str, Any]
 class PredictionJob(Struct, frozen=True):
     methods: list[Packed]
     protocols: list[Protocol]
+    order: list[str]  # of the methods' names
     outside: dict[str, str] = {}  # files of outside predictions, and their digests
 
 
@@ -64,6 +65,10 @@ def write_predictions(job: PredictionJob, cohort: PathLike, fits: Sequence[PathL
         tables["predictions"] += outside_predictions(path, roll, job.protocols)
         about: Row = {"role": "main", "kind": "estimate", "rows": "all", "calibration": "unknown"}
         tables["variants"].append({"method": outside_name(path), "variant": OUTSIDE} | about)
+    for table in ("predictions", "variants"):  # the first method is the main one
+        tables[table].sort(
+            key=lambda row: job.order.index(row["method"]) if row["method"] in job.order else len(job.order)
+        )
     for table, columns in COLUMNS.items():
         write_marked(outputs[table], columns, tables[table], roll.simulated)
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from paintrace.errors import InputError
 from paintrace.evaluation.final_model import ModelJob
+from paintrace.evaluation.outside import outside_name
 from paintrace.evaluation.predictions import PredictionJob
 from paintrace.evaluation.splits import FINAL, Protocol
 from paintrace.methods.base import Method, pack
@@ -35,7 +36,8 @@ def build_plan(study: Study, earlier_groups: Sequence[list[str]] = (), frames: f
     results["folds"] = plan.add("folds", roster.protocols, {"cohort": cohort})
 
     fits = add_fits([(method, protocol) for protocol in roster.protocols for method in methods], roster, data, cohort)
-    job = PredictionJob(list(map(pack, methods)), roster.protocols, outside)
+    order = [outside_name(name) if name in outside else name for name in study.methods]
+    job = PredictionJob(list(map(pack, methods)), roster.protocols, order, outside)
     cost = Cost(
         5 + sum(job.cost.seconds for job in plan.jobs["fit"].values()) / 50,
         1000 + len(roster.roll.members) / 10,

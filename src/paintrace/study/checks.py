@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from pathlib import Path
 
 from paintrace.study.settings import BUILT_IN_METHODS, MOST_REGIONS, Study
 
@@ -30,7 +31,7 @@ def problems_of(study: Study) -> Iterator[str]:
     if "external" in study.protocols and study.test_dataset is None:
         yield "the protocol `external` needs a `test_dataset`."
     for key in ("methods", "protocols", "features"):
-        if len(set(getattr(study, key))) < len(getattr(study, key)):
+        if len({Path(name).name for name in getattr(study, key)}) < len(getattr(study, key)):
             yield f"`{key}` names something twice. Keep one."
     if study.regions is not None:
         yield from _problems_of_regions(study.regions, len(study.features))
