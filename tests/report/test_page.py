@@ -35,6 +35,14 @@ class Page(HTMLParser):
         return re.findall(r'class="headline">(.*?)</p>', self.source)
 
 
+def page_alone(study, results, overrides):
+    """Without figures, which take most of the time."""
+    folder = run_study(study, results, overrides, until="health")
+    job = load_plan(folder / "work/plan.json").jobs["report"][""]
+    call_stage(job.param, placed(job.inputs | job.outputs, results) | {"png": []})
+    return Page(folder)
+
+
 def test_the_page_is_whole_marked_and_offline(any_simulated):
     page = Page(any_simulated)
     wanted = {f"{path.parent.name[:-1]}-{path.stem}" for path in any_simulated.glob("[tf][ai][bg]*s/*")}
@@ -59,7 +67,15 @@ def test_it_leads_with_the_declared_comparison(unbc):
 
 
 def test_outside_predictions_lead_when_they_come_first(awkward):
-    assert re.search(r"Outside predictions.*\) beats", Page(awkward).headlines[0])
+    declared, covariates = Page(awkward).headlines
+    assert re.search(r"Outside predictions.*\) beats", declared)
+    assert covariates.startswith("The face adds")
+    assert "Under external validation, too few subjects" in Page(awkward).text
+
+
+def test_an_external_test_gets_its_own_answer(awkward, tmp_path):
+    page = page_alone(awkward.parents[1] / "study.yaml", tmp_path, {"methods": ["gram_gak"]})
+    assert page.headlines[2] == "On the external data, the main method cannot be judged on so few subjects."
 
 
 def test_controls_alone_claim_nothing(controls_only):
@@ -92,10 +108,8 @@ def test_provenance_has_the_checksums_of_labels_and_recordings(awkward):
 @pytest.mark.parametrize(("signal", "words"), [(0, "The face adds nothing"), (1, "The face adds to")])
 def test_it_says_whether_the_face_adds_to_the_covariates(tmp_path, signal, words):
     study = simulate("unbc", tmp_path / "data", subjects=10, sequences=8, frames=30, signal=signal)
-    folder = run_study(study, tmp_path, {"methods": ["recommended"], "protocols": ["5-fold"]}, until="metrics")
-    job = load_plan(folder / "work/plan.json").jobs["report"][""]
-    call_stage(job.param, placed(job.inputs | job.outputs, tmp_path) | {"png": []})
-    assert Page(folder).headlines[1].startswith(words)
+    page = page_alone(study, tmp_path, {"methods": ["recommended"], "protocols": ["5-fold"]})
+    assert page.headlines[1].startswith(words)
 
 
 def test_planning_imports_neither_pandas_nor_matplotlib():

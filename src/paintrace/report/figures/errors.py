@@ -31,10 +31,11 @@ def predicted_against_true(results: Results) -> Figure:
     shown = results.mains(protocol) + _leader_and_control(results)[-1:]
     across = 2 if len(shown) == 4 else 3
     figure, all_axes = panels(f"Predicted against true, {protocol_name(protocol)}", len(shown), 2.9, across)
-    margin = 0.06 * (high - low)
+    spread = 0 if levels.binned else 0.22 * (high - low) / max(len(levels.values), 2)
+    margin = spread + 0.04 * (high - low)
     for axes, row in zip(all_axes, shown, strict=True):
         rows = results.rows("predictions", key_of(row))
-        jitter = np.random.default_rng(0).uniform(-1, 1, len(rows)) * (0 if levels.binned else margin / 3)
+        jitter = np.random.default_rng(0).uniform(-1, 1, len(rows)) * spread
         many, colour = len(rows) > MOST_VECTOR_POINTS, GREY if row["role"] == "control" else BLUE
         axes.scatter(rows["label"] + jitter, rows["prediction"], s=4 if many else 12, color=colour,
                      alpha=0.15 if many else 0.5, linewidths=0, rasterized=many)  # fmt: skip

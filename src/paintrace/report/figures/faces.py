@@ -8,17 +8,19 @@ from matplotlib.axes import Axes
 from matplotlib.colors import Normalize
 from matplotlib.figure import Figure
 
-from paintrace.layouts import Layout
+from paintrace.layouts import BLENDSHAPE_NAMES, Layout
 from paintrace.report.figures.style import BLUE, COLOURS, GREY, MARKERS, ORANGE, RAMP, legend_below, panels
 from paintrace.report.results import Results
 from paintrace.study.gram import PAPER_LAMBDA
 from paintrace.trajectories.aligned import aligned, resampled
-from paintrace.trajectories.faces import Face, gram_frames
+from paintrace.trajectories.faces import BLENDSHAPE_SCALE, Face, gram_frames
 from paintrace.trajectories.smoothing import curve_at
 from paintrace.trajectories.subject import load_person
 
 MOST_SUBJECTS = 100  # evenly spread
 SPANS, REACH = 32, 8  # a recording is cut into SPANS, and shown for REACH of them on either side of its peak
+MOMENTS = ("Lowest-rated recording", "Highest, at its peak")
+MOST_BLENDSHAPES = 16
 # Runs of standard points that a line joins.
 _OUTLINES = (range(17), range(17, 22), range(22, 27), range(27, 31), range(31, 36))
 _LOOPS = (range(36, 42), range(42, 48), range(48, 60))
@@ -52,11 +54,7 @@ def portrait(results: Results) -> Portrait:
 
 
 def _places(axes: Axes, points: np.ndarray, layout: Layout, members: range | tuple[int, ...]) -> np.ndarray:
-    """Prepare the axes for these points, and give the (x, y) of all. Blendshapes become one row each."""
-    if points.shape[1] == 1:
-        order = list(dict.fromkeys([*(i for region in layout.regions.values() for i in region), *range(layout.size)]))
-        axes.set(xticks=[], yticks=[], xlabel="Activation", ylabel="Blendshapes, by region")
-        return np.column_stack([points[:, 0], np.argsort(order)])
+    """Outline these points, and give the (x, y) of all, with the chin below."""
     upright = np.sign(points[layout.standard[8], 1] - points[layout.standard[27], 1])
     places = points[:, :2] * [1, -upright]
     for run in (*_OUTLINES, *([*loop, loop[0]] for loop in _LOOPS)):
@@ -69,10 +67,12 @@ def _places(axes: Axes, points: np.ndarray, layout: Layout, members: range | tup
 
 def regions_and_speeds(results: Results) -> Figure:
     layout, whose, calm, expression, speeds = portrait(results)
+    if not layout.standard:
+        return _blendshapes(whose, calm[:, 0], expression[REACH, :, 0])
     figure, axes = panels(f"Regions and speeds of the face, {whose}", 4, 2.8, sharex=True, sharey=True)
     scale = Normalize(speeds.min(), speeds.max())
-    shapes = {"Lowest-rated recording": calm, "Highest, at its peak": expression[REACH]}
-    for (name, points), speed, left, right in zip(shapes.items(), speeds, axes[::2], axes[1::2], strict=True):
+    shapes = calm, expression[REACH]
+    for name, points, speed, left, right in zip(MOMENTS, shapes, speeds, axes[::2], axes[1::2], strict=True):
         places = _places(left, points, layout, range(layout.size))
         for (region, members), colour, marker in zip(layout.regions.items(), COLOURS, MARKERS, strict=False):
             left.scatter(places[members, 0], places[members, 1], s=9, color=colour, marker=marker, label=region)
@@ -83,6 +83,18 @@ def regions_and_speeds(results: Results) -> Figure:
     bar = figure.colorbar(dots, ax=axes, shrink=0.6)
     bar.set_ticks(bar.ax.get_ylim(), labels=["slowest", "fastest"])
     legend_below(figure, axes[0], 5)
+    return figure
+
+
+def _blendshapes(whose: str, calm: np.ndarray, peak: np.ndarray) -> Figure:
+    figure, (axes,) = panels(f"The blendshapes that change most, {whose}", height=3.8)
+    shown = np.argsort(np.abs(peak - calm), kind="stable")[-MOST_BLENDSHAPES:]
+    names, ends = [BLENDSHAPE_NAMES[i] for i in shown], np.array([calm, peak])[:, shown] / BLENDSHAPE_SCALE
+    axes.hlines(names, ends[0], ends[1], color="#cccccc")
+    for name, values, colour, marker in zip(MOMENTS, ends, COLOURS, MARKERS, strict=False):
+        axes.plot(values, names, marker, color=colour, label=name)
+    axes.set_xlabel("Activation")
+    legend_below(figure, axes)
     return figure
 
 

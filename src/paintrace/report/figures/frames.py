@@ -24,7 +24,7 @@ def roc_curve(scores: np.ndarray, positive: np.ndarray) -> np.ndarray:
 
 
 def _share_from(scores: np.ndarray, thresholds: np.ndarray) -> np.ndarray:
-    return 1 - np.searchsorted(np.sort(scores), thresholds) / (len(scores) or np.nan)
+    return 1 - np.searchsorted(np.sort(scores), thresholds) / len(scores)
 
 
 def margins(results: Results, key: Key) -> tuple[np.ndarray, np.ndarray]:
@@ -44,6 +44,9 @@ def roc_curves(results: Results) -> Figure:
             key = method, variant + results.suffix_of(features), protocol
             if key in results.metrics:
                 scores, positive = margins(results, key)
+                if positive.all() or not positive.any():
+                    axes.plot([], [], label=f"{name}: one class only", **_LOOKS[variant])
+                    continue
                 axes.plot(*roc_curve(scores, positive), color=_LOOKS[variant]["color"], linewidth=1.2)
                 sensitivity, specificity = np.mean(scores[positive] > 0), np.mean(scores[~positive] <= 0)
                 label = f"{name}: {sensitivity:.0%}, {specificity:.0%}"

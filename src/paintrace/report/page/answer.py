@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from paintrace.evaluation.predictions import WITH_COVARIATES
-from paintrace.report.results import Results, Row
+from paintrace.evaluation.splits import EXTERNAL
+from paintrace.report.results import Key, Results, Row, key_of
 from paintrace.report.wording import CALIBRATIONS, MEASURES, counted, listed, method_name, number, protocol_name
 
 _AGAINST_CONTROL = {
@@ -13,6 +14,7 @@ _AGAINST_CONTROL = {
     "no clear difference": "{} does not clearly beat the strongest control.",
     "too few subjects": "{} cannot be judged on so few subjects.",
 }
+_OUTSIDE = "These predictions were made elsewhere: their calibration and their use of the folds are unchecked."
 _NOTHING = "The face adds nothing to the covariates that this study can detect."
 _AGAINST_COVARIATES = {
     "better": "The face adds to what the covariates tell.",
@@ -30,31 +32,43 @@ class Answer(NamedTuple):
 
 def answers(results: Results) -> Iterator[Answer]:
     key, protocol = results.declared, protocol_name(results.protocols[0])
-    if key is None or (paired := results.compared("strongest_control", key)) is None:
+    if key is None:
         reason = f"The first of the study's methods has no predictions under {protocol}."
         yield Answer("No comparison was declared.", [reason if results.study.methods else "Only the controls ran."])
         return
-    name, rival = method_name(*key[:2]), (paired["against_method"], paired["against_variant"], key[2])
-    rival_name = method_name(*rival[:2]).lower()
-    details = [
-        _figures(results, paired, "the method", f"the strongest control ({rival_name})"),
-        f"The study declares this comparison in advance: its first method under its first protocol, {protocol}, on "
-        f"{counted(results.metrics[key]['recordings'], 'recording')} of "
-        f"{counted(results.metrics[key]['subjects'], 'subject')}. All others on this page are exploratory.",
-    ]
-    ours, theirs = (results.metrics[each]["calibration"] for each in (key, rival))
-    details.append(CALIBRATIONS.get(ours, "Whether these predictions were calibrated to the person is unknown."))
-    if theirs not in (ours, "none"):
-        details.append(f"The control, unlike the method, is calibrated. {CALIBRATIONS[theirs]}")
-    headline = _AGAINST_CONTROL[paired["verdict"]].format(f"The main method ({name})")
-    yield Answer(headline, details, paired["verdict"] == "better")
+    declared = (
+        f"The study declares this comparison in advance: its first method under its first protocol, {protocol}. "
+        "All others on this page are exploratory."
+    )
+    yield from _against_control(results, key, f"The main method ({method_name(*key[:2])})", declared)
+    yield from _against_covariates(results, key)
+    if key[2] != EXTERNAL:
+        yield from _against_control(results, (*key[:2], EXTERNAL), "On the external data, the main method")
 
-    if added := results.compared("face_adds", (key[0], key[1] + WITH_COVARIATES, key[2])):
-        alone = f"the covariates alone ({listed(results.roll.covariates)})"
-        details = [_figures(results, added, "the face with the covariates", alone)]
-        if key[0] == "gram_gak" and added["verdict"] == "better":
-            details.append("The Gram kernel also reads the length of a clip, which may be part of this gain.")
-        yield Answer(_AGAINST_COVARIATES[added["verdict"]], details, added["verdict"] == "better")
+
+def _against_control(results: Results, key: Key, subject: str, *remarks: str) -> Iterator[Answer]:
+    if paired := results.compared("strongest_control", key):
+        row, rival = results.metrics[key], results.metrics[paired["against_method"], paired["against_variant"], key[2]]
+        control = f"the strongest control ({method_name(rival['method'], rival['variant']).lower()})"
+        size = f"Tested on {counted(row['recordings'], 'recording')} of {counted(row['subjects'], 'subject')}."
+        details = [_figures(results, paired, "the method", control), " ".join([size, *remarks])]
+        details.append(CALIBRATIONS.get(row["calibration"], _OUTSIDE))
+        if rival["calibration"] not in (row["calibration"], "none"):
+            details.append(f"The control is calibrated. {CALIBRATIONS[rival['calibration']]}")
+        yield Answer(_AGAINST_CONTROL[paired["verdict"]].format(subject), details, paired["verdict"] == "better")
+
+
+def _against_covariates(results: Results, declared: Key) -> Iterator[Answer]:
+    """By the first method that can tell. Outside predictions cannot, as they have no validation outputs."""
+    for method, variant, protocol in [declared, *map(key_of, results.mains(declared[2]))]:
+        if added := results.compared("face_adds", (method, variant + WITH_COVARIATES, protocol)):
+            alone, is_win = f"the covariates alone ({listed(results.roll.covariates)})", added["verdict"] == "better"
+            source = f"The face enters through one method: {method_name(method)}."
+            if method == "gram_gak" and is_win:
+                source += " Its kernel also reads the length of a clip, which may be part of this gain."
+            details = [_figures(results, added, "the face with the covariates", alone), source]
+            yield Answer(_AGAINST_COVARIATES[added["verdict"]], details, is_win)
+            return
 
 
 def _figures(results: Results, paired: Row, ours: str, theirs: str) -> str:

@@ -4,40 +4,43 @@ from paintrace.csv_files import from_text
 from paintrace.report.results import Results, Row, estimate, is_missing, key_of
 from paintrace.report.tables.common import NAMED, error_column, section_of, usual_notes
 from paintrace.report.tables.table import IDENTITY, SECTION, Column, Table
-from paintrace.report.wording import AUC_NOTE, MEASURES, method_name, protocol_name, row_name
+from paintrace.report.wording import AUC_NOTE, MEASURES, listed, method_name, protocol_name, row_name
 
 _AUC = Column("auc", "AUC", ".3f", interval=True)
 _POOLED = Column("auc_pooled", "Pooled AUC", ".3f", interval=True)
 _SIZES = [Column("recordings", "Recordings", ",.0f"), Column("subjects", "Subjects", ",.0f")]
-_GAINS = {"strongest_control": "Gain over strongest control", "main_method": "Gain over first method"}
+_GAINS = {"strongest_control": "strongest control", "main_method": "first method"}
 
 
 def comparison(results: Results) -> Table:
-    rows, strongest = [], []
+    rows: list[Row] = []
+    rivals: dict[str, dict[str, None]] = {}
     for protocol in results.protocols:
         for row in results.mains(protocol) + results.controls(protocol):
             rows.append(row | {"name": row_name(row)} | section_of(protocol))
             for question in _GAINS:
                 if paired := results.compared(question, key_of(row)):
                     rows[-1] |= _gain(question, paired)
+                    name = method_name(paired["against_method"], paired["against_variant"])
                     if question == "strongest_control":
-                        name = method_name(paired["against_method"], paired["against_variant"]).lower()
-                        strongest.append(f"{name} (by {MEASURES[paired['measure']]}, {protocol_name(protocol)})")
+                        name = f"{name.lower()} (by {MEASURES[paired['measure']]}, {protocol_name(protocol)})"
+                    rivals.setdefault(_GAINS[question], {})[name] = None
     pooled = any(row.get("strongest_control_measure") == MEASURES["auc_pooled"] for row in rows)
     columns = [*IDENTITY, Column("name", "Method"), Column("calibration", "Calibration")]
     columns += [*(column._replace(heading="") for column in _SIZES), error_column(results, "mae")]
     columns += [error_column(results, "rmse"), Column("icc", interval=True), _AUC]
     columns += [_POOLED if pooled else _POOLED._replace(heading="")]
     columns += [Column("within_r", "Within-subject r", ".2f", interval=True), Column("within_p", "p", ".3f")]
-    for question, heading in _GAINS.items():
-        columns.append(Column(f"{question}_gain", heading, f".{max(results.digits, 2)}f", True, f"{question}_measure"))
+    for question, rival in _GAINS.items():
+        style = f".{max(results.digits, 2)}f"
+        columns.append(Column(f"{question}_gain", f"Gain over {rival}", style, True, f"{question}_measure"))
         columns += [Column(f"{question}_{key}") for key in ("against", "verdict")]
     notes = ["Every row is tested on the same folds and recordings. p is from shuffling labels within subjects."]
-    if strongest:
-        notes.append(
-            "A gain is paired over subjects, and positive where the method is better. "
-            f"Strongest control: {'; '.join(dict.fromkeys(strongest))}."
-        )
+    if rivals:
+        notes.append("A gain is paired over subjects, and positive where the method is better.")
+        notes += [f"The {rival}: {'; '.join(names)}." for rival, names in rivals.items()]
+    if few := dict.fromkeys(r["protocol"] for r in rows if r.get("strongest_control_verdict") == "too few subjects"):
+        notes.append(f"Under {listed(map(protocol_name, few))}, too few subjects are tested to trust any interval.")
     if any(not is_missing(row["auc_pooled"]) for row in rows):
         notes.append(f"{AUC_NOTE} In a gain, a control's AUC counts as at least 0.5.")
     return Table("Every method and control", columns, rows, notes + usual_notes(results, with_published=False))
