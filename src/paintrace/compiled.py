@@ -89,4 +89,4 @@ def compiled(function: Callable[..., Any]) -> Any:
 
 def inlined(function: Callable[..., Any]) -> Any:
     """A helper that becomes part of the entry points that call it."""
-    return numba.njit(function, forceinline=True, error_model="numpy", fastmath=FAST_MATH, _nrt=False)
+    return numba.njit(function, forceinline=True, error_model="numpy", fastmath=FAST_MATH, _nrt=False)  # type: ignore[call-overload]

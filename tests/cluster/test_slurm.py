@@ -48,8 +48,9 @@ def kernel_jobs(inside):
 
 @pytest.fixture(scope="module")
 def folder(inside, tmp_path_factory):
-    """Of a run whose kernel job was cancelled while it ran."""
+    """Of a run whose kernel job was cancelled while it ran. A local run is in `local`."""
     folder = tmp_path_factory.mktemp("on the cluster")
+    (folder / "local").mkdir()
     (folder / "Snakefile").write_text(NO_LISTING_ON_NODES + with_cost("kernel", threads=THREADS, gpus=1))
     arguments = inside(command(tiny_study(folder), *FLAGS, snakefile="Snakefile"))
     with (folder / "output").open("w") as output:
@@ -58,6 +59,7 @@ def folder(inside, tmp_path_factory):
         wait_for(lambda: list(folder.glob("results/_shared/logs/kernel-*")), process)
         running = next(job for job in kernel_jobs(inside) if job.state == "RUNNING")
         run(inside(["scancel", running.id]), folder)
+        run(command(folder / "study.yaml", "--cores", 2), folder / "local")
         assert process.wait(600) == 0
     finally:
         with suppress(ProcessLookupError):
@@ -66,9 +68,8 @@ def folder(inside, tmp_path_factory):
     return folder
 
 
-def test_predictions_are_those_of_a_local_run(folder, tmp_path):
-    run(command(folder / "study.yaml", "--cores", 2), tmp_path)
-    assert (folder / PREDICTIONS).read_text() == (tmp_path / PREDICTIONS).read_text()
+def test_predictions_are_those_of_a_local_run(folder):
+    assert (folder / PREDICTIONS).read_text() == (folder / "local" / PREDICTIONS).read_text()
     assert not list(folder.glob("results/**/.partial-*"))
 
 
