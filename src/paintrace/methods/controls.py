@@ -5,6 +5,7 @@ from typing import ClassVar, Literal
 
 import numpy as np
 
+from paintrace.blocks import similarities
 from paintrace.methods.base import Fold, Learner, Method, Training, Variant, least_error
 from paintrace.methods.columns import fit_linear, numeric_columns
 from paintrace.methods.conformal import half_width
@@ -15,6 +16,8 @@ from paintrace.trajectories.calibration import mean_and_spread
 
 CONTROL = "control"  # the variant's name
 SUMMARY_COSTS = (1.0, 10.0, 100.0)
+MOST_SEEN = 10_000  # training recordings of the summary control, whose cost grows as their square
+ROWS_AT_ONCE = 256  # of its kernel, so that each pass stays in the cache
 
 
 class Faceless(Learner, frozen=True, kw_only=True):
@@ -41,33 +44,34 @@ class SummarySVR(Learner, frozen=True, kw_only=True):
     uses = "trajectories"
 
     def seconds(self, recordings: int) -> float:
-        return 2e-3 + 2e-8 * recordings**2
+        return 2e-3 + 2e-8 * recordings * min(recordings, MOST_SEEN)
 
     def megabytes(self, recordings: int, frames: float) -> float:
-        return 5e-6 * recordings**2 + 0.02 * recordings
+        return 9e-6 * min(recordings, MOST_SEEN) ** 2 + 0.02 * recordings
 
     def outputs(self, data: Data, trainings: Sequence[Training]) -> Iterable[np.ndarray]:
         from paintrace.numerics.svr import empty_kernel, fit_svr
 
         summaries = data.summaries(self.features, self.calibration)[0].reshape(len(data.cohort), -1)
-        kernel = empty_kernel(len(summaries))
         for training in progress(trainings, "summary statistics"):
-            mean, spread = mean_and_spread(summaries[training.seen])
-            values = ((summaries - mean) / spread).astype(np.float32)
-            _rbf(values / np.sqrt(np.float32(values.shape[1])), kernel)
-            yield fit_svr(kernel, training.labels, SUMMARY_COSTS, 0.1).outputs[:, training.held_out].T
+            seen = training.seen[np.linspace(0, len(training.seen) - 1, min(len(training.seen), MOST_SEEN)).astype(int)]
+            mean, spread = mean_and_spread(summaries[seen])
+            values = ((summaries - mean) / (spread * np.sqrt(len(mean)))).astype(np.float32)
+            known, kernel = values[seen], empty_kernel(len(seen))
+            for start in range(0, len(seen), ROWS_AT_ONCE):
+                stop = min(start + ROWS_AT_ONCE, len(seen))
+                block = _rbf(known[start:stop], known[:stop])
+                kernel[start:stop, :stop], kernel[:start, start:stop] = block, block[:, :start].T
+            fit = fit_svr(kernel, training.labels[seen], SUMMARY_COSTS, 0.1)
+            pieces = np.split(values[training.held_out], range(ROWS_AT_ONCE, len(training.held_out), ROWS_AT_ONCE))
+            yield np.vstack([_rbf(piece, known) @ fit.weights.T + fit.biases for piece in pieces])
 
 
-def _rbf(values: np.ndarray, kernel: np.ndarray) -> None:
-    """exp(−‖x − y‖²), a few rows at a time so that each pass stays in the cache, and one half by symmetry."""
-    squares = np.einsum("ij,ij->i", values, values)
-    for start in range(0, len(values), 256):
-        rows = slice(start, stop := min(start + 256, len(values)))
-        block = 2 * values[rows] @ values[:stop].T
-        block -= squares[rows, None]
-        block -= squares[:stop]
-        np.exp(np.clip(block, -69, 0, out=block), out=block)
-        kernel[rows, :stop], kernel[:start, rows] = block, block[:, :start].T
+def _rbf(rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+    block = -2 * rows @ columns.T
+    block += np.einsum("ij,ij->i", rows, rows)[:, None]
+    block += np.einsum("ij,ij->i", columns, columns)
+    return similarities(block)
 
 
 class Control(Method, frozen=True, kw_only=True):
