@@ -86,7 +86,9 @@ def result_figures_of(study: Study) -> Iterator[Item]:
     if "recommended" in methods:
         yield Item("coverage", "figures.errors.coverage_by_subject", "intervals")
     if "gram_gak" in methods:
-        yield Item("grid", "figures.settings.grid", "validation")
+        gram = study.gram_gak
+        if len(gram.lambdas) * len(gram.sigma) * len(gram.sampling) > 1:
+            yield Item("grid", "figures.settings.grid", "validation")
         yield Item("kernel_health", "figures.settings.kernel_health", "health")
         for name, protocol in (("szczapa_figure7", "loso"), ("szczapa_figure8", "5-fold")):
             if study.dataset.kind == "unbc" and protocol in study.protocols:

@@ -36,7 +36,7 @@ def margins(results: Results, key: Key) -> tuple[np.ndarray, np.ndarray]:
 
 def roc_curves(results: Results) -> Figure:
     protocol, panel_names = results.preferring("splits"), _frame_features(results)
-    title = f"ROC curves, pooled over {protocol_name(protocol)}"
+    title = f"Pooled ROC curves, {protocol_name(protocol)}"
     figure, all_axes = panels(title, len(panel_names), 3.9, 3, sharey=True)
     for axes, features in zip(all_axes, panel_names, strict=True):
         axes.plot([0, 1], [0, 1], color=GREY, linestyle=":", linewidth=1)
@@ -55,7 +55,11 @@ def roc_curves(results: Results) -> Figure:
                 )
         axes.set(title=FEATURES[features], xlabel="1 − specificity", xlim=(-0.04, 1.04), ylim=(-0.04, 1.04))
         legend = "Sensitivity and specificity at the\nthreshold of training subjects"
-        axes.legend(title=legend, title_fontsize=8, loc="upper center", bbox_to_anchor=(0.5, 0), borderaxespad=4.2)
+        if len(all_axes) == 1:
+            axes.set_aspect("equal")
+            axes.legend(title=legend, title_fontsize=8, loc="center left", bbox_to_anchor=(1, 0.5))
+        else:
+            axes.legend(title=legend, title_fontsize=8, loc="upper center", bbox_to_anchor=(0.5, 0), borderaxespad=4.2)
     all_axes[0].set_ylabel("Sensitivity")
     return figure
 
