@@ -1,7 +1,6 @@
-"""paintrace: raw files → recordings → trajectories → kernel blocks → fits → predictions → report.
+# paintrace: raw files → recordings → trajectories → kernel blocks → fits → predictions → report.
+# `snakemake --cores N --configfile study.yaml` runs a study, and without a study file the demo runs.
 
-`snakemake --cores N --configfile study.yaml` runs a study, and without a study file the demo runs.
-"""
 
 from paintrace.planning.workflow import Flow
 
@@ -10,9 +9,9 @@ flow = Flow(workflow, config)
 
 rule all:
     default_target: True
-    localrule: True
     input:
         flow.targets,
+    localrule: True
 
 
 include: "workflow/rules/recordings.smk"

@@ -5,6 +5,7 @@ from running import run_study, sheet_rows, write_study
 
 from paintrace.csv_files import read_csv
 from paintrace.simulate import simulate_cohort
+from paintrace.study.recommended import USUAL_PROTOTYPES
 
 
 def run(folder, rows, **keys):
@@ -43,8 +44,11 @@ def test_a_reference_helps_where_patients_differ(tmp_path):
 
 
 def test_prototypes_stay_close_to_the_exact_kernel(tmp_path):
-    rows = sheet_rows(tmp_path, simulate_cohort(subjects=20, sequences=15, frames=40, seed=105))
-    exact, few = (run(tmp_path, rows, methods="recommended", recommended=keys)[0] for keys in ({}, {"prototypes": 128}))
+    rows = sheet_rows(tmp_path, simulate_cohort(subjects=30, sequences=20, frames=40, seed=105))
+    exact, few = (
+        run(tmp_path, rows, methods="recommended", recommended=keys)[0]
+        for keys in ({}, {"prototypes": USUAL_PROTOTYPES})
+    )
     assert exact["recommended", "fused"] != few["recommended", "fused"] < 1.05 * exact["recommended", "fused"]
 
 

@@ -29,7 +29,7 @@ class _Rows(NamedTuple):
     rising: np.ndarray  # raising β gains residual + rising per unit: ±ε, or −∞ where it cannot rise
     falling: np.ndarray  # lowering β gains falling − residual
     diagonal: np.ndarray
-    index: np.ndarray
+    number: np.ndarray
 
 
 @inlined
@@ -46,13 +46,13 @@ def _position_of_largest(values: Number, positions: Number) -> int:
 @inlined
 def _move(kernel: np.ndarray, rows: _Rows, i: int, j: int, step: float) -> tuple[int, float, float]:
     """Follow β_i rising and β_j falling by `step`. Returns the best row to raise next, and the best gains."""
-    position = load(rows.index, 0)
+    position = load(rows.number, 0)
     best_rise = best_fall = position - np.inf
     for v in range(len(rows.residual)):
         residual = load(rows.residual, v) - step * (load_widened(kernel, (i, v)) - load_widened(kernel, (j, v)))
         store(rows.residual, v, residual)
         rise = residual + load(rows.rising, v)
-        position = if_greater(rise, best_rise, load(rows.index, v), position)
+        position = if_greater(rise, best_rise, load(rows.number, v), position)
         best_rise = greater_of(rise, best_rise)
         best_fall = greater_of(load(rows.falling, v) - residual, best_fall)
     return _position_of_largest(best_rise, position), largest(best_rise), largest(best_fall)
@@ -61,12 +61,12 @@ def _move(kernel: np.ndarray, rows: _Rows, i: int, j: int, step: float) -> tuple
 @inlined
 def _partner(kernel: np.ndarray, rows: _Rows, i: int, rise: float) -> int:
     """The row to lower that, with row i, improves the objective most."""
-    position = load(rows.index, 0)
+    position = load(rows.number, 0)
     best, own = position - np.inf, rows.diagonal.flat[i]
     for v in range(len(rows.residual)):
         slope = greater_of(rise + load(rows.falling, v) - load(rows.residual, v), 0.0)
         gain = slope * slope / greater_of(own + load(rows.diagonal, v) - 2.0 * load_widened(kernel, (i, v)), FLAT)
-        position = if_greater(gain, best, load(rows.index, v), position)
+        position = if_greater(gain, best, load(rows.number, v), position)
         best = greater_of(gain, best)
     return _position_of_largest(best, position)
 
@@ -76,11 +76,11 @@ def _solve(kernel: np.ndarray, rows: _Rows, labels: np.ndarray, costs: np.ndarra
     weights, biases, outputs = fit
     beta, known = np.zeros(len(labels)), np.flatnonzero(labels == labels)
     rows.residual[:], rows.rising[:], rows.falling[:] = 0, -np.inf, -np.inf
-    for i in known:
-        rows.residual.flat[i] = labels[i]
+    for row in known:
+        rows.residual.flat[row] = labels[row]
     for c, C in enumerate(costs):  # each solution starts the next
-        for i in known:
-            _set_slopes(rows, i, beta[i], C, epsilon)
+        for row in known:
+            _set_slopes(rows, row, beta[row], C, epsilon)
         i, rise, fall = _move(kernel, rows, 0, 0, 0.0)
         steps = 0
         while rise + fall >= (SMALL_TOLERANCE if len(known) <= SMALL else TOLERANCE):
@@ -130,7 +130,7 @@ def fit_svr(kernel: np.ndarray, labels: np.ndarray, costs: Sequence[float], epsi
     if np.isnan(labels).all():
         raise InputError("A fold has no training recording. Add subjects, or choose a protocol with more folds.")
     rows = _Rows(*vectors((len(_Rows._fields), width // LANES), np.float64))
-    rows.diagonal.flat[:size], rows.index.flat = kernel.diagonal(), np.arange(width)
+    rows.diagonal.flat[:size], rows.number.flat[:] = kernel.diagonal(), np.arange(width)
     fit = Fit(np.empty((len(costs), size)), np.empty(len(costs)), np.empty((len(costs), size)))
     if not _solve(
         kernel.reshape(size, -1, LANES),
