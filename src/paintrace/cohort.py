@@ -74,18 +74,22 @@ def to_study_scale(values: Any, scale: tuple[float, float]) -> Any:
     return scale[0] + np.clip(values, 0, TOP) * (scale[1] - scale[0]) / TOP
 
 
-def write_cohort(job: Roll, recordings: Sequence[PathLike], cohort: PathLike) -> None:
-    """Keep those who have all of the study's features."""
-    entries = load_entries(recordings)
+def scored_members(roll: Roll, entries: Entries) -> list[Member]:
+    """Those with a label and all of the study's features."""
     lacking = {entry.sequence for group in entries.values() for entry in group if not entry.frames}
     frames = {entry.sequence: entry.frames for entry in next(iter(entries.values()))}
-    usable = [member for member in job.members if not member.excluded and member.sequence not in lacking]
+    usable = [member for member in roll.members if not member.excluded and member.sequence not in lacking]
     scored = [msgspec.structs.replace(m, frames=frames[m.sequence]) for m in usable if m.label is not None]
     if not scored:
         raise InputError(f"No labelled recording has all of the features {', '.join(entries)}. Name fewer.")
-    if job.needs_references:
+    if roll.needs_references:
         require_references(usable)
-    write_text(cohort, msgspec.json.encode(msgspec.structs.replace(job, members=scored)).decode(), private=True)
+    return scored
+
+
+def write_cohort(job: Roll, recordings: Sequence[PathLike], cohort: PathLike) -> None:
+    roll = msgspec.structs.replace(job, members=scored_members(job, load_entries(recordings)))
+    write_text(cohort, msgspec.json.encode(roll).decode(), private=True)
 
 
 def require_references(members: Sequence[Member]) -> None:

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from paintrace.cohort import Member, Roll, quality_rows, require_references
-from paintrace.errors import InputError, raise_problems
+from paintrace.cohort import Member, Roll, quality_rows, scored_members
+from paintrace.errors import raise_problems
 from paintrace.evaluation.splits import require_enough_subjects
 from paintrace.methods.catalogue import methods_of
 from paintrace.planning.data_jobs import demands_of, read_job
@@ -34,13 +34,7 @@ def survey(study: Study, cores: int | None = None) -> Survey:
     entries = _read_all(study, roster, cores)
     raise_problems(list(problems_of(entries, demands_of(study, learners))))
     quality = list(quality_rows(roster.roll, entries))
-    kept = {row["sequence"] for row in quality if row["status"] != "left out"}
-    usable = [member for member in roster.roll.members if member.sequence in kept]
-    scored = [member for member in usable if member.label is not None]
-    if not scored:
-        raise InputError(f"No labelled recording has all of the features {', '.join(entries)}. Name fewer.")
-    if roster.roll.needs_references:
-        require_references(usable)
+    scored = scored_members(roster.roll, entries)
     for protocol in roster.protocols:
         require_enough_subjects(protocol.name, len({member.subject for member in scored if not member.external}))
     return Survey(study, roster.roll, quality, scored)

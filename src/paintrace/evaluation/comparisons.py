@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from paintrace.evaluation.measures import LEAST_SUBJECTS
 from paintrace.evaluation.predictions import WITH_COVARIATES
 from paintrace.evaluation.scorer import KEY, Row, Scorer
 
@@ -11,7 +12,6 @@ COMPARISON_COLUMNS = (
     *KEY, "question", "measure", "against_method", "against_variant", "value", "against_value",
     "gain", "gain_low", "gain_high", "verdict", "simulated",
 )  # fmt: skip
-LEAST_SUBJECTS = 5  # with fewer, all could favour one side by chance more often than 1 time in 32
 Key = tuple[str, str, str]
 
 
@@ -24,14 +24,18 @@ def comparison_rows(scorer: Scorer) -> Iterator[Row]:
         rivals = [
             k for k, about in roles.items() if k[2] == key[2] and about["role"] == "control" and about["rows"] == "all"
         ]
-        strongest = max(rivals, key=lambda rival: np.nan_to_num(_merit(scorer, measure, rival)[0], nan=-np.inf))
-        yield _row(scorer, "strongest_control", measure, key, strongest)
+        yield _row(scorer, "strongest_control", measure, key, _strongest(scorer, measure, rivals))
         first = next(other for other in mains if other[2] == key[2])
         if first != key:
             shared = measure if measure != "mae" else _measure(scorer, first)
             yield _row(scorer, "main_method", shared, key, first)
         if (added := (key[0], key[1] + WITH_COVARIATES, key[2])) in roles:
-            yield _row(scorer, "face_adds", _measure(scorer, added), added, ("covariates", "control", key[2]))
+            measure, rivals = _measure(scorer, added), [k for k in rivals if k[0].startswith("covariates")]
+            yield _row(scorer, "face_adds", measure, added, _strongest(scorer, measure, rivals))
+
+
+def _strongest(scorer: Scorer, measure: str, controls: list[Key]) -> Key:
+    return max(controls, key=lambda control: np.nan_to_num(_merit(scorer, measure, control)[0], nan=-np.inf))
 
 
 def _measure(scorer: Scorer, key: Key) -> str:

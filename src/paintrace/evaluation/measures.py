@@ -10,6 +10,7 @@ import pandas as pd
 from scipy.special import ndtr, stdtrit
 
 DRAWS = 2000
+LEAST_SUBJECTS = 5  # with fewer, all could favour one side by chance more often than 1 time in 32
 
 
 class Resampling(NamedTuple):
@@ -44,6 +45,9 @@ class Resampling(NamedTuple):
             return float(values[0]), np.nan, np.nan
         tail = ndtr(np.sqrt(n / (n - 1)) * stdtrit(n - 1, 0.025))
         low, high = np.quantile(drawn, [tail, 1 - tail])
+        if n < LEAST_SUBJECTS:  # even the range of so few subjects is too narrow
+            margin = np.sqrt(n / (n - 1)) * stdtrit(n - 1, 0.975) * drawn.std()
+            low, high = min(low, values[0] - margin), max(high, values[0] + margin)
         return float(values[0]), float(low), float(high)
 
 

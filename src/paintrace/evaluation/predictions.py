@@ -14,7 +14,7 @@ from paintrace.evaluation.outside import OUTSIDE, outside_name, outside_predicti
 from paintrace.evaluation.runner import Experiment
 from paintrace.evaluation.splits import Protocol
 from paintrace.methods.base import Method, Packed, Variant, unpack
-from paintrace.methods.columns import fit_linear, numeric_columns
+from paintrace.methods.columns import faceless_inputs, fit_linear
 from paintrace.progress import progress
 from paintrace.storage import PathLike
 
@@ -83,14 +83,14 @@ def _variants(method: Method, experiment: Experiment, placed: Placed, roll: Roll
 
 
 def _with_covariates(face: Variant, experiment: Experiment, placed: Placed, roll: Roll) -> Variant:
-    """A line on the covariates and the face's held-out prediction: against the covariates alone, what the face adds."""
+    """A line on the covariates, the clip's length and the face's held-out prediction, to see what the last adds."""
     known = ~np.isnan(face.validation)
     seen, labels = placed.validation_rows[known], placed.fold.labels[known]
     if not len(seen):
         seen, labels, known = placed.validation_rows, placed.fold.labels, ~known
     outputs = np.zeros(len(experiment.cohort))
     outputs[placed.test_rows], outputs[seen] = face.test, np.nan_to_num(face.validation[known])
-    inputs = np.column_stack([numeric_columns(experiment.cohort, roll.covariates, seen), outputs])
+    inputs = np.column_stack([faceless_inputs(experiment.cohort, roll.covariates, seen, with_length=True), outputs])
     fitted = fit_linear(inputs, seen, labels)
     # Held-out predictions fall as their own subject's labels rise. A negative slope would feed on that.
     if fitted[seen] @ (outputs - fit_linear(inputs[:, :-1], seen, outputs[seen]))[seen] <= 0:

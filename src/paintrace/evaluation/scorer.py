@@ -67,6 +67,7 @@ class Scorer:
         row |= {"recordings": rows["sequence"].nunique(), "subjects": rows["subject"].nunique()}
         wanted = [*(ERRORS if about["kind"] == "estimate" else []), "within_r"]
         for measure in wanted + ["auc", "auc_pooled"] * bool(self.wants_auc or about["rows"] == "extremes"):
-            values = self.resampling(rows).interval(self.draws(measure, key, rows))
+            possible = (-1 if measure in ("icc", "within_r") else 0, np.inf if measure in ("mae", "rmse") else 1)
+            values = np.clip(self.resampling(rows).interval(self.draws(measure, key, rows)), *possible).tolist()
             row |= zip((measure, f"{measure}_low", f"{measure}_high"), values, strict=True)
         return row

@@ -172,9 +172,8 @@ def _controls(study: Study, roll: Roll) -> Iterator[Method]:
         summary = SummarySVR(features=features, calibration=study.calibration)
         yield Control(features=features, summary=summary, suffix="_calibrated")
     if roll.covariates:
-        yield Control(
-            features=features,
-            faceless=Faceless(features=features, kind="covariates", covariates=tuple(roll.covariates)),
-        )
+        covariates = Faceless(features=features, kind="covariates", covariates=tuple(roll.covariates))
+        for learner in (covariates, replace(covariates, kind="covariates_and_length")):
+            yield Control(features=features, faceless=learner)
     if study.gram_gak.extremes and "gram_gak" in study.methods:
         yield from (replace(control, suffix="_extremes", extremes=True, coverage=None) for control in controls)

@@ -34,6 +34,10 @@ def numeric_columns(cohort: Cohort, names: Sequence[str], seen: np.ndarray) -> n
     return np.column_stack(columns).astype(float)
 
 
+def faceless_inputs(cohort: Cohort, names: Sequence[str], seen: np.ndarray, with_length: bool) -> np.ndarray:
+    return np.column_stack([numeric_columns(cohort, names, seen), *[np.log(cohort.lengths)] * with_length])
+
+
 def fit_linear(inputs: np.ndarray, seen: np.ndarray, labels: np.ndarray) -> np.ndarray:
     """Least squares with an intercept on the `seen` rows, evaluated on all rows."""
     centred = inputs - inputs[seen].mean(axis=0)

@@ -1,13 +1,13 @@
 """What every result stands beside: predictions that use no face, or the face in the simplest way."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import ClassVar, Literal
 
 import numpy as np
 
 from paintrace.blocks import similarities
 from paintrace.methods.base import Fold, Learner, Method, Training, Variant, least_error
-from paintrace.methods.columns import fit_linear, numeric_columns
+from paintrace.methods.columns import faceless_inputs, fit_linear
 from paintrace.methods.conformal import half_width
 from paintrace.methods.data import Data
 from paintrace.progress import progress
@@ -16,23 +16,23 @@ from paintrace.trajectories.calibration import mean_and_spread
 
 CONTROL = "control"  # the variant's name
 SUMMARY_COSTS = (1.0, 10.0, 100.0)
+_CONSTANTS: dict[str, Callable] = {"training_mean": np.mean, "training_median": np.median}
 MOST_SEEN = 10_000  # training recordings of the summary control, whose cost grows as their square
 ROWS_AT_ONCE = 256  # of its kernel, so that each pass stays in the cache
 
 
 class Faceless(Learner, frozen=True, kw_only=True):
-    kind: Literal["training_mean", "training_median", "clip_length", "covariates"]
+    kind: Literal["training_mean", "training_median", "clip_length", "covariates", "covariates_and_length"]
     covariates: tuple[str, ...] = ()
 
     def outputs(self, data: Data, trainings: Sequence[Training]) -> Iterable[np.ndarray]:
         for training in trainings:
             seen, labels = training.seen, training.labels[training.seen]
-            if self.kind == "clip_length":
-                values = fit_linear(np.log(data.cohort.lengths)[:, None], seen, labels)
-            elif self.kind == "covariates":
-                values = fit_linear(numeric_columns(data.cohort, self.covariates, seen), seen, labels)
+            if self.kind in _CONSTANTS:
+                values = np.full(len(data.cohort), _CONSTANTS[self.kind](labels))
             else:
-                values = np.full(len(data.cohort), (np.mean if self.kind == "training_mean" else np.median)(labels))
+                inputs = faceless_inputs(data.cohort, self.covariates, seen, with_length=self.kind != "covariates")
+                values = fit_linear(inputs, seen, labels)
             yield values[training.held_out, None]
 
 

@@ -62,7 +62,7 @@ class Results:
 
     def mean(self, rows: pd.DataFrame, values: Any) -> tuple[float, float, float]:
         """Over the rows, with an interval over their subjects, unless those are too few or too alike to give one."""
-        from paintrace.evaluation.comparisons import LEAST_SUBJECTS
+        from paintrace.evaluation.measures import LEAST_SUBJECTS
 
         resampling = self.resampling(rows)
         mean, low, high = resampling.interval(resampling.means(rows, values)[0])

@@ -13,6 +13,7 @@ METHODS = {
     "clip_length": "Clip length",
     "summary_statistics": "Summary statistics",
     "covariates": "Covariates alone",
+    "covariates_and_length": "Covariates and clip length",
 }
 FEATURES = {
     "auto": "As recorded",

@@ -108,6 +108,6 @@ def _tidied_section(section: Any, kind: inspect.StructType, prefix: str, problem
             problems.append(f"unknown key `{key}`. {hint}")
         elif field.encode_name in tidy:
             problems.append(f"`{key}` is given twice. Keep one.")
-        else:
+        elif value is not None or not isinstance(getattr(field.type, "type", None), inspect.StrType):
             tidy[field.encode_name] = _tidied(value, field.type, key, problems)
     return tidy

@@ -62,12 +62,11 @@ def _against_covariates(results: Results, declared: Key) -> Iterator[Answer]:
     """By the first method that can tell. Outside predictions cannot, as they have no validation outputs."""
     for method, variant, protocol in [declared, *map(key_of, results.mains(declared[2]))]:
         if added := results.compared("face_adds", (method, variant + WITH_COVARIATES, protocol)):
-            alone, is_win = f"the covariates alone ({listed(results.roll.covariates)})", added["verdict"] == "better"
-            source = f"The face enters through one method: {method_name(method)}."
-            if method == "gram_gak" and is_win:
-                source += " Its kernel also reads the length of a clip, which may be part of this gain."
+            alone = f"the covariates ({listed(results.roll.covariates)})"
+            alone += " alone" if added["against_method"] == "covariates" else " with the clip's length"
+            source = f"The face enters through one method: {method_name(method)}. Clip length is not credited to it."
             details = [_figures(results, added, "the face with the covariates", alone), source]
-            yield Answer(_AGAINST_COVARIATES[added["verdict"]], details, is_win)
+            yield Answer(_AGAINST_COVARIATES[added["verdict"]], details, added["verdict"] == "better")
             return
 
 
