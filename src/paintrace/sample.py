@@ -39,6 +39,6 @@ def files_under(source: str) -> Iterator[str]:
     """The source itself, or the files in that folder, in order of name and without hidden ones."""
     if not os.path.isdir(source):  # noqa: PTH112  # pathlib is too slow for a million files
         yield source
-    for folder, subfolders, names in os.walk(source, followlinks=True):
+    for folder, subfolders, names in os.walk(source):
         subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
         yield from (f"{folder}/{name}" for name in sorted(names) if not name.startswith("."))

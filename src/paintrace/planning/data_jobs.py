@@ -4,7 +4,7 @@ import hashlib
 import os
 from collections.abc import Sequence
 from functools import cache
-from itertools import combinations_with_replacement
+from itertools import combinations_with_replacement, islice
 
 from paintrace.blocks import BlockJob
 from paintrace.methods.base import Learner
@@ -12,6 +12,7 @@ from paintrace.planning.groups import pack_subjects
 from paintrace.planning.plan import Cost, Files, Plan, digest
 from paintrace.planning.roster import Roster, Subject
 from paintrace.quality import Demands
+from paintrace.readers.limits import MOST_FILES
 from paintrace.recordings import ReadJob
 from paintrace.sample import files_under
 from paintrace.study import Study
@@ -24,10 +25,10 @@ POOL_PER_PROTOTYPE = 2
 
 
 def raw_files(subject: Subject) -> tuple[str, int, int]:
-    """A digest of the files' names, sizes and times; their number; and their bytes."""
+    """A digest of the files' names, sizes and times; their number; and their bytes. Readers refuse more."""
     mark, count, size = hashlib.sha256(), 0, 0
     for sample in subject.samples:
-        for path in (path for source in sample.sources for path in files_under(source)):
+        for path in (path for source in sample.sources for path in islice(files_under(source), MOST_FILES + 1)):
             try:
                 status = os.stat(path)  # noqa: PTH116
             except OSError:  # a broken link; the reader will say so if it matters

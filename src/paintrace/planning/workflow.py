@@ -48,10 +48,8 @@ def _study(workflow: Any, config: dict, results: Path) -> Study:
         settings = {key: value for key, value in config.items() if key not in ("study", "pathvars")}
         return load_study([config["study"]] if "study" in config else [], settings)
     files, overrides = list(workflow.config_settings.configfiles), dict(workflow.config_settings.config)
-    if [Path(file).resolve() for file in files] in (
-        [],
-        [demo_file().resolve()],
-    ) and "path" not in overrides.get("dataset", {}):
+    is_demo = all(Path(file).resolve() == demo_file().resolve() for file in files)
+    if is_demo and "path" not in overrides.get("dataset", {}):
         return demo_study(results, overrides)
     return load_study(files, overrides)
 
@@ -121,9 +119,6 @@ class Flow:
 
     def _job(self, stage: str, wildcards: Any) -> Job:
         return self.plan.jobs[stage][wildcards.get("key", "")]
-
-    def has(self, stage: str) -> bool:
-        return stage in self.plan.jobs
 
     def keys(self, stage: str) -> str:
         """A pattern for the wildcard `key`. Shared files of other studies match no rule of this one."""
