@@ -10,7 +10,7 @@ from paintrace.csv_files import read_csv, write_csv
 from paintrace.evaluation import measures
 from paintrace.evaluation.comparisons import COMPARISON_COLUMNS, comparison_rows
 from paintrace.evaluation.scorer import ERRORS, KEY, Row, Scorer
-from paintrace.methods.columns import LEVELS_OF_A_CODE, as_numbers
+from paintrace.methods.columns import are_amounts, as_numbers
 from paintrace.storage import PathLike
 
 MEASURES = (*ERRORS, "auc", "auc_pooled", "within_r")
@@ -39,10 +39,9 @@ def permutation_p(rows: pd.DataFrame, seed: int) -> float:
 def strata_of(roll: Roll, covariate: str) -> dict[str, str]:
     """Each sequence's stratum: its category, or the third of the range that a number falls in."""
     cells = np.array([member.columns[covariate] for member in roll.members])
-    numbers = as_numbers(cells)
     names = [cell.lower() or "(empty)" for cell in cells.tolist()]
-    if len(set(names)) > LEVELS_OF_A_CODE and not np.isnan(numbers[cells != ""]).any():
-        given = pd.Series(numbers).dropna()
+    if are_amounts(cells):
+        given = pd.Series(as_numbers(cells)).dropna()
         for _, third in given.groupby(np.searchsorted(np.quantile(given, [1 / 3, 2 / 3]), given)):
             span = f"{third.min():g} to {third.max():g}"
             for i in third.index:

@@ -20,16 +20,22 @@ def as_numbers(cells: np.ndarray) -> np.ndarray:
     return np.array(numbers, float)[positions]
 
 
+def are_amounts(cells: np.ndarray) -> bool:
+    """Whether a column holds numbers to compute with, as opposed to categories or codes."""
+    levels = np.unique(np.char.lower(cells))
+    return len(levels) > LEVELS_OF_A_CODE and not np.isnan(as_numbers(levels[levels != ""])).any()
+
+
 def numeric_columns(cohort: Cohort, names: Sequence[str], seen: np.ndarray) -> np.ndarray:
     """(rows, columns): numbers as they are, and a 0 or 1 for each category. Only `seen` rows decide which is which."""
     columns = [np.zeros(len(cohort))]
     for name in names:
         cells = np.char.lower(cohort.columns[name])
-        levels, counts = np.unique(cells[seen], return_counts=True)
-        numbers, given = as_numbers(cells), seen[cells[seen] != ""]
-        if len(given) and not np.isnan(numbers[given]).any() and len(levels) > LEVELS_OF_A_CODE:
+        if are_amounts(cells[seen]):
+            numbers, given = as_numbers(cells), seen[cells[seen] != ""]
             columns += [np.where(np.isnan(numbers), numbers[given].mean(), numbers), np.isnan(numbers)]
         else:
+            levels, counts = np.unique(cells[seen], return_counts=True)
             columns += [cells == level for level in levels[np.argsort(-counts, kind="stable")[:MOST_LEVELS]]]
     return np.column_stack(columns).astype(float)
 

@@ -47,7 +47,7 @@ def build_plan(study: Study, earlier_groups: Sequence[list[str]] = (), frames: f
     scored: Files = {"cohort": cohort, "predictions": results["predictions"], "variants": results["variants"]}
     results |= plan.add("metrics", study.seed, scored, Cost(5 + len(roster.roll.members) / 500, 600, 10))
     results |= _add_extras(study, methods, roster, data, cohort)
-    plan.targets = add_reporting(study, roster, data, results | {"cohort": cohort}) + flat(results)
+    plan.targets = add_reporting(study, roster, data, results | {"cohort": cohort}, outside) + flat(results)
     return plan
 
 

@@ -9,13 +9,12 @@ from paintrace.planning.plan import Cost, Files, flat
 from paintrace.planning.roster import Roster
 from paintrace.report.contents import Item, ReportJob, data_figures_of, result_figures_of, tables_of
 from paintrace.study import Study
-from paintrace.study.checks import is_outside_predictions
 
 TIMING_THREADS = 6  # as the paper's laptop had; on a small machine the job then runs alone
 
 
-def add_reporting(study: Study, roster: Roster, data: DataJobs, results: Files) -> list[str]:
-    """Gives the paths of all that it adds."""
+def add_reporting(study: Study, roster: Roster, data: DataJobs, results: Files, outside: dict[str, str]) -> list[str]:
+    """Gives the paths of all that it adds. `outside` has the checksums of outside predictions."""
     plan, recordings = data.plan, len(roster.roll.members)
     trajectories = list(data.trajectories(study.features[0]).values())
     cohort: Files = {"cohort": results["cohort"]}
@@ -48,8 +47,7 @@ def add_reporting(study: Study, roster: Roster, data: DataJobs, results: Files) 
         figures += paths["png"]
         targets += paths["png"] + paths["pdf"]
 
-    sources = [*roster.label_files, *filter(is_outside_predictions, study.methods)]
-    checksums = {path: hashlib.sha256(Path(path).read_bytes()).hexdigest() for path in sources}
+    checksums = {path: hashlib.sha256(Path(path).read_bytes()).hexdigest() for path in roster.label_files} | outside
     files = [path for path in flat(results) if path.endswith(".csv")]
     job = ReportJob(study, roster.protocols, tables, checksums)
     return [plan.add("report", job, cohort | {"files": files, "png": figures}, cost), *targets]
