@@ -1,0 +1,33 @@
+"""Dot products of numbers rounded to 16 bits, which a CPU multiplies two at a time in each 32-bit lane.
+
+Pairs and their whole-number sums travel as the bits of float32 values, so they share arrays with real floats.
+"""
+
+from typing import Any
+
+from llvmlite import ir
+from numba.core import cgutils
+
+from paintrace.compiled import cpu_features
+
+# Vectors up to this long have dot products, and partial sums, that fit in 32 bits.
+LONGEST = 32000
+_FEATURES = cpu_features().split(",")
+_X86 = {16: ("+avx512bw", "avx512.pmaddw.d.512"), 8: ("+avx2", "avx2.pmadd.wd"), 4: ("+sse2", "sse2.pmadd.wd")}
+
+
+def emit_pair_products(builder: Any, a: Any, b: Any) -> Any:
+    """a.low · b.low + a.high · b.high in each lane, as 32-bit integers."""
+    count = a.type.count
+    sums = ir.VectorType(ir.IntType(32), count)
+    feature, name = _X86[count]
+    if feature in _FEATURES:
+        halves = ir.VectorType(ir.IntType(16), 2 * count)
+        kind = ir.FunctionType(sums, [halves, halves])
+        multiply = cgutils.get_or_insert_function(builder.module, kind, f"llvm.x86.{name}")
+        return builder.call(multiply, [builder.bitcast(a, halves), builder.bitcast(b, halves)])
+    shift = ir.Constant(sums, 16)
+    words = [builder.bitcast(each, sums) for each in (a, b)]
+    low = [builder.ashr(builder.shl(word, shift), shift) for word in words]
+    high = [builder.ashr(word, shift) for word in words]
+    return builder.add(builder.mul(*low), builder.mul(*high))
