@@ -54,7 +54,7 @@ def _align(
             start, stop = sequences[index, 0], sequences[index, 1]
             start_sequence(frontier.above, origin, first_column)
             for row in range(start, stop, ROWS):
-                fill_half_costs(tile, row, features.spans, features.d, features.tolerance)
+                fill_half_costs(tile, row, features)
                 for sigma in range(len(features.rates)):
                     advance(
                         frontier,

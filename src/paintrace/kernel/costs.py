@@ -3,8 +3,10 @@
 from typing import NamedTuple
 
 import numpy as np
+from numba.np.unsafe.ndarray import to_fixed_tuple
 
 from paintrace.compiled import inlined
+from paintrace.kernel.features import Features
 from paintrace.kernel.formulas import Triple, euclidean_cost, planar_cost, spatial_cost
 from paintrace.kernel.tile import COLUMNS, ROWS, multiply_tile
 from paintrace.numerics.lane_math import Number
@@ -50,15 +52,16 @@ def _half_cost(tile: Tile, row: int, r: int, first: int, d: int, tolerance: floa
 
 
 @inlined
-def fill_half_costs(tile: Tile, first_row: int, spans: np.ndarray, d: int, tolerance: float) -> None:
+def fill_half_costs(tile: Tile, first_row: int, features: Features) -> None:
     """Set tile.half_costs to D / 2, summed over the parts.
 
     spans[part, 0, 0] is where the part's own terms start; the rest are its dot products.
     """
+    spans, d, tolerance = features.spans, features.d, features.tolerance
     for part in range(len(spans)):
         for slot in range(spans.shape[1] - 1):
-            span = (spans[part, slot + 1, 0], spans[part, slot + 1, 1], spans[part, slot + 1, 2])
-            multiply_tile(tile.sums, slot, tile.rows, first_row, tile.strip, span)
+            span = to_fixed_tuple(spans[part, slot + 1], 6)
+            multiply_tile(tile.sums, slot, tile.rows, first_row, tile.strip, span, features.units[part])
         for r in range(ROWS):
             cost = _half_cost(tile, first_row + r, r, spans[part, 0, 0], d, tolerance)
             store(tile.half_costs, r, cost + _load(tile.half_costs, r) if part else cost)

@@ -47,13 +47,13 @@ def log_gak(
         from paintrace.kernel.gpu.panels import fill_logs
 
         with thread_map(threads) as parallel_map:
-            features, ranges = _encode(xs + ys, sigmas, parts, parallel_map)
+            features, ranges = _encode(xs + ys, sigmas, parts, parallel_map, device)
         fill_logs(logs, features, ranges[: len(xs)], None if Y is None else ranges[len(xs) :])
         return logs
     x_order, y_order = (np.argsort([len(s) for s in side], kind="stable") for side in (xs, ys))
     with thread_map(threads) as parallel_map:
         ordered = [xs[i] for i in x_order] + [ys[i] for i in y_order]
-        features, ranges = _encode(ordered, sigmas, parts, parallel_map)
+        features, ranges = _encode(ordered, sigmas, parts, parallel_map, device)
         x_ranges, y_ranges = (ranges, ranges) if Y is None else (ranges[: len(xs)], ranges[len(xs) :])
 
         def run(task: Task) -> None:
@@ -81,7 +81,7 @@ def self_log_gak(
     """The diagonal of `log_gak(X)` alone, shaped (sigmas, len(X))."""
     check_device(device)
     with thread_map(threads) as parallel_map:
-        features, ranges = _encode(_checked(X, "X"), _checked_sigmas(sigmas), parts, parallel_map)
+        features, ranges = _encode(_checked(X, "X"), _checked_sigmas(sigmas), parts, parallel_map, device)
         if device == "cuda":
             from paintrace.kernel.gpu.panels import self_logs
 
@@ -110,7 +110,7 @@ def _checked(sequences: Sequence[ArrayLike], name: str) -> list[np.ndarray]:
 
 
 def _encode(
-    sequences: list[np.ndarray], sigmas: np.ndarray, parts: Sequence[int] | None, parallel_map: Callable
+    sequences: list[np.ndarray], sigmas: np.ndarray, parts: Sequence[int] | None, parallel_map: Callable, device: Device
 ) -> tuple[Features, np.ndarray]:
     """The features of all frames, and each sequence's (start, stop) among them."""
     shapes = sorted({sequence.shape[1:] for sequence in sequences})
@@ -122,7 +122,8 @@ def _encode(
     lengths = np.array([len(sequence) for sequence in sequences])
     frames = np.split(np.concatenate(sequences), np.cumsum(parts)[:-1], axis=1)
     stops = np.cumsum(lengths)
-    return encode(frames, sigmas, int(lengths.max()), parallel_map), np.column_stack([stops - lengths, stops])
+    features = encode(frames, sigmas, int(lengths.max()), parallel_map, use_pairs=device == "cpu")
+    return features, np.column_stack([stops - lengths, stops])
 
 
 def _tasks(x_ranges: np.ndarray, y_ranges: np.ndarray, lanes: int, symmetric: bool) -> list[Task]:
