@@ -102,6 +102,26 @@ def test_an_unknown_key_leaves_nothing(original, tmp_path, keyring):
     assert not any(tmp_path.iterdir())
 
 
+def test_zips_are_ordinary_ones_and_the_same_every_time(original, tmp_path):
+    for name in ("a", "b"):
+        export_study(load_study([original]), tmp_path / name)
+    (first,), (second,) = (tmp_path.glob(f"{name}/stage/p2/2_1_1_*-face.zip") for name in ("a", "b"))
+    assert first.read_bytes() == second.read_bytes()
+    raw = {path.name: path.read_bytes() for path in original.parent.glob("p2/1/1/*.json")}
+    with zipfile.ZipFile(first) as archive:
+        assert {name: archive.read(name) for name in archive.namelist()} == raw
+    assert first.stat().st_size < 0.75 * sum(map(len, raw.values()))
+
+
+def test_a_damaged_recording_leaves_nothing(tmp_path):
+    study = simulate("lee", tmp_path / "data", subjects=3, sequences=3, frames=6, stage=True)
+    damaged = min(tmp_path.glob("data/stage/p2/*-pose.zip"))
+    damaged.write_text("cut off")
+    with pytest.raises(InputError, match=f"{damaged.name}: cannot be read"):
+        export_study(load_study([study]), tmp_path / "out")
+    assert [path.name for path in tmp_path.iterdir()] == ["data"]
+
+
 def test_refusals(original, tmp_path):
     (tmp_path / "mine").touch()
     with pytest.raises(InputError, match="is in use"):

@@ -2,6 +2,7 @@
 
 import tempfile
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
@@ -23,6 +24,7 @@ from paintrace.study import Study
 from paintrace.study.checks import is_outside_predictions
 
 STAGE, SCORES = "stage", "scores.csv"
+THREADS = 4  # each holds one zip in memory
 
 
 def export_study(study: Study, folder: Path, recipient: str | None = None) -> int:
@@ -35,15 +37,14 @@ def export_study(study: Study, folder: Path, recipient: str | None = None) -> in
         gpg.encrypt(b"", recipient)  # a wrong key shows before any work is done
     folder = folder.resolve()
     folder.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=folder.parent, prefix=".partial-") as scratch:
+    with (
+        tempfile.TemporaryDirectory(dir=folder.parent, prefix=".partial-") as scratch,
+        ThreadPoolExecutor(THREADS) as pool,
+    ):
         partial = Path(scratch, folder.name)
         partial.mkdir(0o700)
-        for sample in progress(listing.samples, "packing"):
-            take, parts = takes[sample.sequence]
-            for part in parts.keys() - {"clip"}:
-                write_staged(partial / STAGE, take, part, *_packed(parts[part], take, part, recipient))
-            for trim in trim_files(sample.sources):
-                write_staged(partial / STAGE, take, "clip", Path(trim).read_bytes())
+        staged = pool.map(lambda each: _stage(partial / STAGE, each, *takes[each.sequence], recipient), listing.samples)
+        list(progress(staged, "packing", len(listing.samples)))
         write_sheet(partial / SCORES, _scores(study, listing))
         (partial / "study.yaml").write_text(yaml.safe_dump(_settings(study), sort_keys=False), encoding="utf-8")
         if listing.simulated:
@@ -68,6 +69,13 @@ def _obstacles(study: Study, folder: Path) -> Iterator[str]:
 def _several_trims(sample: Sample) -> Iterator[str]:
     if len(trims := trim_files(sample.sources)) > 1:
         yield f"{sample.sequence} is trimmed by {' and '.join(trims)}, but a stage folder holds one trim. Keep one."
+
+
+def _stage(stage: Path, sample: Sample, take: str, parts: dict[str, Path], recipient: str | None) -> None:
+    for part in parts.keys() - {"clip"}:
+        write_staged(stage, take, part, *_packed(parts[part], take, part, recipient))
+    for trim in trim_files(sample.sources):
+        write_staged(stage, take, "clip", Path(trim).read_bytes())
 
 
 def _packed(path: Path, take: str, part: str, recipient: str | None) -> tuple[bytes, bool]:
