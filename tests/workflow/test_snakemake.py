@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from running import sheet_rows, write_study
+from running import run_study, sheet_rows, write_study
 
 from paintrace.simulate import simulate_cohort
 
@@ -59,6 +59,17 @@ def test_only_what_a_change_touches_runs_again(tmp_path):
     assert pending(tmp_path) == []
     np.save(tmp_path / rows[3]["path"], np.load(tmp_path / rows[3]["path"])[1:])
     assert pending(tmp_path).count("read") == 1
+
+
+def test_snakemakes_report_is_private_when_it_shows_a_face(tmp_path):
+    rows = sheet_rows(tmp_path, simulate_cohort(subjects=4, sequences=3, frames=30))
+    run_study(write_study(tmp_path, rows, methods="gram_gak", show_faces=True), tmp_path / "results")
+    (tmp_path / "earlier.html").touch(0o644)
+    for name in ("new.zip", "earlier.html"):
+        result = snakemake(tmp_path, "--report", name)
+        assert result.returncode == 0, result.stdout
+        assert (tmp_path / name).stat().st_size
+        assert (tmp_path / name).stat().st_mode & 0o077 == 0
 
 
 @pytest.mark.parametrize(
