@@ -28,6 +28,11 @@ def test_what_yaml_would_misread(tmp_path):
     assert study.dataset.path == str(tmp_path / "data" / "s.csv")
 
 
+@pytest.mark.parametrize(("text", "scale"), [("[-3, +3]", (-3, 3)), ("[-.5, .5]", (-0.5, 0.5)), ("[0., 1.]", (0, 1))])
+def test_numbers_as_people_write_them(tmp_path, text, scale):
+    assert load(tmp_path, DATASET.replace("[0, 10]", text)).dataset.scale == scale
+
+
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_as_windows_saves_it(tmp_path, encoding):
     assert load(tmp_path, DATASET.replace("\n", "\r\n"), encoding) == load(tmp_path, DATASET)
@@ -51,6 +56,8 @@ def test_each_path_is_relative_to_its_own_file(tmp_path):
         (DATASET + "calibration: person", "one of: none, reference, subject"),
         (DATASET + "gram_gak: {sigma: wide}", "gram_gak.sigma"),
         (DATASET + "gram_gak: {sampling: 0.4}", "every n-th frame"),
+        (DATASET + "gram_gak: {sigma: nan}", "gram_gak.sigma"),
+        (DATASET.replace("10]", "ten]"), "dataset.scale"),
         (DATASET + "gram_gak: 3", "indented"),
         (DATASET + "methods: [svm]", "unknown method"),
         (DATASET + "protocols: [1-fold]", "unknown protocol"),

@@ -2,13 +2,11 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from difflib import get_close_matches
 from functools import reduce
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
 import msgspec
-from msgspec import inspect
 
 from paintrace.errors import InputError, raise_problems
 from paintrace.storage import PathLike
@@ -16,9 +14,8 @@ from paintrace.study.checks import is_outside_predictions, is_own_method, proble
 from paintrace.study.data import PATH_KEYS
 from paintrace.study.presets import preset_for
 from paintrace.study.settings import Study
+from paintrace.study.tidying import tidied
 from paintrace.study.yaml_file import read_yaml
-
-_BOOLEANS = {"yes": True, "on": True, "true": True, "no": False, "off": False, "false": False}
 
 
 def load_study(files: Sequence[PathLike], overrides: Mapping[str, Any] | None = None) -> Study:
@@ -28,8 +25,8 @@ def load_study(files: Sequence[PathLike], overrides: Mapping[str, Any] | None = 
     sources.append((dict(overrides or {}), Path.cwd(), ""))
     layers, problems = [], []
     for content, folder, where in sources:
-        found: list[str] = []
-        layers.append(_with_absolute_paths(_tidied(content, inspect.type_info(Study), "", found), folder))
+        layer, found = tidied(content)
+        layers.append(_with_absolute_paths(layer, folder))
         problems += [where + problem for problem in found]
     raise_problems(problems)
     given = reduce(_merged, layers, {"name": re.sub(r"[^\w.+-]+", "_", paths[0].stem)} if paths else {})
@@ -61,53 +58,3 @@ def _with_absolute_paths(layer: dict[str, Any], folder: Path) -> dict[str, Any]:
     if "python_path" in layer or any(is_own_method(str(method)) for method in layer.get("methods", [])):
         layer["python_path"] = [absolute(str(entry)) for entry in layer.get("python_path", ["."])]
     return layer
-
-
-def _tidied(value: Any, kind: Any, key: str, problems: list[str]) -> Any:
-    """Settle what typing by hand leaves open (letter case, `none`, one value for a list), led by the type."""
-    if isinstance(kind, inspect.Metadata):
-        return _tidied(value, kind.type, key, problems)
-    word = value.strip().lower() if isinstance(value, str) else None
-    if isinstance(kind, inspect.UnionType):
-        return None if value is None or word == "none" else _tidied(value, kind.types[0], key, problems)
-    if isinstance(kind, inspect.StructType):
-        return _tidied_section({} if value is None else value, kind, key, problems)
-    if isinstance(kind, inspect.ListType):
-        items = value if isinstance(value, list | tuple) else [] if value is None else [value]
-        tidy = [_tidied(item, kind.item_type, key, problems) for item in items]
-        return [_lower_if_built_in(item) for item in tidy] if key.lower() in ("methods", "protocols") else tidy
-    if isinstance(kind, inspect.DictType) and isinstance(value, Mapping):
-        return {name: _tidied(item, kind.value_type, key, problems) for name, item in value.items()}
-    if isinstance(kind, inspect.LiteralType):
-        word = str(value).lower() if word is None else word
-        if word not in kind.values:
-            problems.append(f"`{key}` is {value!r}. Use one of: {', '.join(map(str, kind.values))}.")
-        return word
-    if isinstance(kind, inspect.BoolType):
-        return _BOOLEANS.get(word or "", value)
-    if isinstance(kind, inspect.FloatType) and word:
-        return re.sub(r"^\.", "0.", word)
-    return str(value) if isinstance(kind, inspect.StrType) and isinstance(value, int | Path) else value
-
-
-def _lower_if_built_in(name: Any) -> Any:
-    return name.lower() if isinstance(name, str) and re.fullmatch(r"[\w-]+", name) else name
-
-
-def _tidied_section(section: Any, kind: inspect.StructType, prefix: str, problems: list[str]) -> dict[str, Any]:
-    if not isinstance(section, Mapping):
-        problems.append(f"`{prefix}` must hold indented `key: value` lines, not {section!r}.")
-        return {}
-    fields = {field.encode_name.lower(): field for field in kind.fields}
-    tidy: dict[str, Any] = {}
-    for name, value in section.items():
-        key, field = f"{prefix}.{name}".lstrip("."), fields.get(str(name).lower())
-        if field is None:
-            close = get_close_matches(str(name).lower(), fields, n=1)
-            hint = f"Did you mean `{close[0]}`?" if close else f"The keys here are: {', '.join(fields)}."
-            problems.append(f"unknown key `{key}`. {hint}")
-        elif field.encode_name in tidy:
-            problems.append(f"`{key}` is given twice. Keep one.")
-        elif value is not None or not isinstance(getattr(field.type, "type", None), inspect.StrType):
-            tidy[field.encode_name] = _tidied(value, field.type, key, problems)
-    return tidy
