@@ -1,5 +1,6 @@
 """Who is in a study, over both of its data sets, checked before any recording is opened."""
 
+import os
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -100,11 +101,12 @@ def _unknown_columns(listings: list[Listing], covariates: list[str], extra: list
 
 def _overlaps(own: Listing, other: Listing) -> Iterator[str]:
     subjects = {sample.subject.casefold() for sample in own.samples}
-    sources = {source for sample in own.samples for source in sample.sources}
+    sources = {os.path.realpath(source) for sample in own.samples for source in sample.sources}
     for name in dict.fromkeys(sample.subject for sample in other.samples if sample.subject.casefold() in subjects):
         yield f"The subject {name!r} is in both `dataset` and `test_dataset`. Exclude or rename them in one."
-    for source in sources & {source for sample in other.samples for source in sample.sources}:
-        yield f"{source} is in both `dataset` and `test_dataset`. Remove it from one."
+    for source in dict.fromkeys(source for sample in other.samples for source in sample.sources):
+        if os.path.realpath(source) in sources:
+            yield f"{source} is in both `dataset` and `test_dataset`. Remove it from one."
 
 
 def _brought_together(
@@ -125,6 +127,7 @@ def _brought_together(
         },
         columns={key: {renamed(name): cell for name, cell in cells.items()} for key, cells in other.columns.items()},
         references=list(map(renamed, other.references)),
+        excluded=[replace(s, sequence=renamed(s.sequence)) for s in other.excluded],
     )
     return listing, replace(other_reading, fps=reading.fps or (other_reading.fps and DEFAULT_FPS))
 
