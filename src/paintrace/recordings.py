@@ -3,7 +3,6 @@
 import hashlib
 from collections.abc import Iterator
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 from msgspec import Struct
@@ -113,7 +112,7 @@ def _checksum(sample: Sample) -> str:
     for source in sample.sources:
         for path in files_under(source):
             try:
-                with Path(path).open("rb", buffering=0) as file:
+                with open(path, "rb", buffering=0) as file:  # noqa: PTH123  # a Path costs more than a frame's file
                     while chunk := file.read(1 << 16):
                         digest.update(chunk)
             except OSError:  # a stray file that no reader needed

@@ -1,9 +1,10 @@
 """What each kind of data set yields, and the checks that all kinds share."""
 
+import os
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path, PureWindowsPath
+from pathlib import PureWindowsPath
 
 from msgspec.structs import replace
 
@@ -94,15 +95,11 @@ def shared_sources(entries: Sequence[Entry]) -> Iterator[str]:
     for entry in entries:
         for source in entry.sample.sources:
             if not source.endswith("clip.json"):
-                users[Path(source).resolve()].append(entry)
+                users[os.path.realpath(source)].append(entry)
     for path, group in users.items():
         running: dict[str, tuple[float, Entry]] = {}  # by subject: the latest end so far
         for entry in sorted(group, key=lambda entry: entry.sample.start or 0):
-            start, end, subject = (
-                entry.sample.start or 0,
-                entry.sample.end or float("inf"),
-                entry.sample.subject,
-            )
+            start, end, subject = entry.sample.start or 0, entry.sample.end or float("inf"), entry.sample.subject
             running = {name: last for name, last in running.items() if last[0] > start}
             if other := next((last[1] for name, last in running.items() if name != subject), None):
                 yield (

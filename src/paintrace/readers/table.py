@@ -33,6 +33,7 @@ class Table:
         counts_up = all(map(str.isdecimal, numbered)) and (np.diff(np.array(numbered, float)) == 1).all()
         has_header = counts_up or sum(bool(_NUMBER.fullmatch(cell)) for cell in cells) < len(numbered) / 2
         self.header = cells if has_header else []
+        self._plain_header = list(map(plain_name, self.header))
         used = [index for index in used if index >= first + has_header]
         self.notes: list[str] = []
         if used and 1 < len(self._split(lines[used[-1]])) < self.width and not content.endswith(b"\n"):
@@ -50,8 +51,7 @@ class Table:
 
     def find(self, *names: str) -> int | None:
         """The column with the first of these names that is there, ignoring case and punctuation."""
-        plain = [plain_name(cell) for cell in self.header]
-        return next((plain.index(name) for name in names if name in plain), None)
+        return next((self._plain_header.index(name) for name in names if name in self._plain_header), None)
 
     def texts(self, *names: str) -> list[str] | None:
         index = self.find(*names)
