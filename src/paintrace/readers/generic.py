@@ -69,9 +69,8 @@ def _without_flat_axis(track: Track, points: np.ndarray, faces: np.ndarray, requ
     """A third number that is tiny beside pixels is a filler, a confidence or MediaPipe's unscaled depth."""
     third = faces[..., 2]
     if points.shape[1] < MEDIAPIPE468.size and third.min() >= 0 and third.any():
-        least = request.min_confidence(geometry.MIN_CONFIDENCE)
         track.confidences = points[..., 2]
-        track.failures[f"confidence under {least:g}"] = ~(points[..., 2].mean(axis=1) >= least)
+        track.failures.update([request.unconfident(points[..., 2].mean(axis=1))])
         track.notes.append("Took the third number of each point as its confidence.")
     elif third.any() and request.features != "2d":
         return points * np.array([1, 1, geometry.image_size(request.reading, "z, but not x and y,")[0]])

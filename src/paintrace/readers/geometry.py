@@ -6,7 +6,6 @@ from paintrace.errors import InputError
 from paintrace.layouts import POINT_LAYOUTS
 from paintrace.study.data import Reading
 
-MIN_CONFIDENCE = 0.4  # the cut-off of OpenPose's own renderer
 _LARGEST_COORDINATE = 1e9
 _LARGEST_NORMALISED = 2.0
 

@@ -8,17 +8,7 @@ from paintrace.readers.limits import check_bytes
 
 
 def decrypt(path: str, most_bytes: int) -> bytes:
-    command = [
-        "gpg",
-        "--batch",
-        "--quiet",
-        "--no-auto-key-retrieve",
-        "--output",
-        "-",
-        "--decrypt",
-        "--",
-        path,
-    ]
+    command = ["gpg", "--batch", "--quiet", "--no-auto-key-retrieve", "--output", "-", "--decrypt", "--", path]
     # Messages go to a file because a second pipe could fill up and block gpg.
     with tempfile.TemporaryFile() as messages:
         try:

@@ -5,7 +5,6 @@ import re
 import numpy as np
 
 from paintrace.errors import InputError
-from paintrace.readers.geometry import MIN_CONFIDENCE
 from paintrace.readers.table import Table
 from paintrace.readers.track import Request, Track
 
@@ -28,8 +27,7 @@ def row_track(table: Table, request: Request, numbers: np.ndarray | None = None)
     if (found := table.column(*_FOUND_NAMES)) is not None:
         track.failures["no face found"] = found != 1
     if (confidence := table.column("confidence")) is not None:
-        least = request.min_confidence(MIN_CONFIDENCE)
-        track.failures[f"confidence under {least:g}"] = ~(confidence >= least)
+        track.failures.update([request.unconfident(confidence)])
     return track
 
 

@@ -8,6 +8,8 @@ import numpy as np
 from paintrace.readers.source import Source
 from paintrace.study.data import Features, Reading
 
+MIN_CONFIDENCE = 0.4  # the cut-off of OpenPose's own renderer
+
 
 @dataclass(kw_only=True)
 class Track:
@@ -32,8 +34,10 @@ class Request:
     reading: Reading
     sources: Sequence[Source]  # all those of the recording
 
-    def min_confidence(self, default: float) -> float:
-        return default if self.reading.min_confidence is None else self.reading.min_confidence
+    def unconfident(self, confidence: np.ndarray, default: float = MIN_CONFIDENCE) -> tuple[str, np.ndarray]:
+        """A reason for `Track.failures`, and where it holds. A missing confidence fails too."""
+        least = default if self.reading.min_confidence is None else self.reading.min_confidence
+        return f"confidence under {least:g}", ~(confidence >= least)
 
 
 @dataclass(frozen=True)

@@ -45,10 +45,10 @@ def _read(source: Source, request: Request) -> Track:
     column = dict(zip(present, values.T, strict=False))
     points = values[:, len(present) :].reshape(len(values), _POINTS, -1)
 
-    least = request.min_confidence(_MIN_CONFIDENCE)
+    too_low, unconfident = request.unconfident(column.get("confidence", np.full(len(values), np.inf)), _MIN_CONFIDENCE)
     failures = {
         "`success` is 0": column.get("success", np.ones(len(values))) != 1,
-        f"confidence under {least:g}": ~(column.get("confidence", np.full(len(values), np.inf)) >= least),
+        too_low: unconfident,
         "empty or zero landmarks": ~geometry.has_face(points),
     }
     chosen, notes = follow_largest(numbers, points, ~np.any(list(failures.values()), axis=0))

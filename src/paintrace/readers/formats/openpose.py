@@ -48,10 +48,10 @@ def _read(source: Source, request: Request) -> Track:
     files, ending = _files(source)
     files, numbers = in_frame_order(files, ending)
     frames, faces, unreadable = _faces(source, files)
-    least = request.min_confidence(geometry.MIN_CONFIDENCE)
     confidence = faces[..., 2].mean(axis=1)
+    too_low, unconfident = request.unconfident(confidence)
     found = confidence > 0
-    confident = found & (confidence >= least)
+    confident = found & ~unconfident
     chosen, notes = follow_largest(frames, faces, confident)
 
     def frames_without(mask: np.ndarray) -> np.ndarray:
@@ -69,7 +69,7 @@ def _read(source: Source, request: Request) -> Track:
         failures={
             UNREADABLE: unreadable,
             "no face found": frames_without(found),
-            f"confidence under {least:g}": frames_without(confident),
+            too_low: frames_without(confident),
             ABSENT: frames_without(chosen),
             "missing points": np.any(confidences == 0, axis=1),
         },
