@@ -1,5 +1,7 @@
 import re
 from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
+from unittest.mock import Mock
 
 import numpy as np
 from running import write_study
@@ -22,6 +24,14 @@ def test_says_what_the_study_holds_and_writes_nothing(paintrace, tmp_path, rows)
     bars = {int(label): int(count) for label, count in re.findall(r"^ +(\d+) +(\d+)  #+$", out, re.M)}
     assert bars == Counter(row["pain"] for row in rows[:-1])
     assert re.search(r"Time: .*\d min.*\nMemory: .*\d GB", out)
+
+
+def test_starts_no_more_workers_than_it_may_use_cores(paintrace, tmp_path, rows, monkeypatch):
+    pool = Mock(wraps=ProcessPoolExecutor)
+    monkeypatch.setattr("paintrace.cli.survey.ProcessPoolExecutor", pool)
+    monkeypatch.setattr("snakemake.utils.available_cpu_count", lambda: 1)
+    assert paintrace("check", write_study(tmp_path / "data", rows))[0] == 0
+    assert pool.call_args.args == (1,)
 
 
 def test_fractional_labels_are_binned(paintrace, tmp_path, rows):

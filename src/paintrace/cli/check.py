@@ -17,8 +17,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(arguments: argparse.Namespace) -> None:
+    from snakemake.utils import available_cpu_count  # in a cluster's allocation, far fewer than the machine has
+
     from paintrace.cli.summary import summary_of
     from paintrace.cli.survey import survey
     from paintrace.study import load_study
 
-    print(*summary_of(survey(load_study([arguments.study]), arguments.cores)), sep="\n")
+    print(*summary_of(survey(load_study([arguments.study]), arguments.cores or available_cpu_count())), sep="\n")

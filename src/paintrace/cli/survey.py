@@ -27,7 +27,7 @@ class Survey(NamedTuple):
     scored: list[Member]
 
 
-def survey(study: Study, cores: int | None = None) -> Survey:
+def survey(study: Study, cores: int) -> Survey:
     """Raises all the recordings' problems in one InputError."""
     roster = roster_of(study)
     learners = [learner for method in methods_of(study, roster.roll) for learner in method.learners()]
@@ -40,7 +40,7 @@ def survey(study: Study, cores: int | None = None) -> Survey:
     return Survey(study, roster.roll, quality, scored)
 
 
-def _read_all(study: Study, roster: Roster, cores: int | None) -> Entries:
+def _read_all(study: Study, roster: Roster, cores: int) -> Entries:
     jobs = [
         replace(read_job(study, subject, features), samples=[sample])
         for subject in roster.subjects
