@@ -6,8 +6,6 @@ rule cohort:
         **flow.outputs("cohort"),
     log:
         flow.log("cohort"),
-    wildcard_constraints:
-        key=flow.keys("cohort"),
     retries: 0
     localrule: True
     conda:
@@ -50,8 +48,6 @@ rule fit:
         **flow.outputs("fit"),
     log:
         flow.log("fit"),
-    wildcard_constraints:
-        key=flow.keys("fit"),
     conda:
         "../../envs/paintrace.yaml"
     threads: flow.threads("fit")

@@ -6,8 +6,6 @@ rule kernel:
         **flow.outputs("kernel"),
     log:
         flow.log("kernel"),
-    wildcard_constraints:
-        key=flow.keys("kernel"),
     conda:
         "../../envs/paintrace.yaml"
     threads: flow.threads("kernel")

@@ -4,8 +4,6 @@ rule read:
         **flow.outputs("read"),
     log:
         flow.log("read"),
-    wildcard_constraints:
-        key=flow.keys("read"),
     conda:
         "../../envs/paintrace.yaml"
     threads: flow.threads("read")
@@ -23,8 +21,6 @@ rule read_encrypted:
         **flow.outputs("read_encrypted"),
     log:
         flow.log("read_encrypted"),
-    wildcard_constraints:
-        key=flow.keys("read_encrypted"),
     retries: 0
     localrule: True
     conda:
@@ -46,8 +42,6 @@ rule check:
         **flow.outputs("check"),
     log:
         flow.log("check"),
-    wildcard_constraints:
-        key=flow.keys("check"),
     retries: 0
     localrule: True
     conda:

@@ -11,8 +11,6 @@ rule table:
         tex=flow.outputs("table")["tex"],
     log:
         flow.log("table"),
-    wildcard_constraints:
-        key=flow.keys("table"),
     conda:
         "../../envs/paintrace.yaml"
     threads: flow.threads("table")

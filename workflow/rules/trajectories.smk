@@ -6,8 +6,6 @@ rule trajectories:
         **flow.outputs("trajectories"),
     log:
         flow.log("trajectories"),
-    wildcard_constraints:
-        key=flow.keys("trajectories"),
     conda:
         "../../envs/paintrace.yaml"
     threads: flow.threads("trajectories")
@@ -27,8 +25,6 @@ rule frames:
         **flow.outputs("frames"),
     log:
         flow.log("frames"),
-    wildcard_constraints:
-        key=flow.keys("frames"),
     conda:
         "../../envs/paintrace.yaml"
     threads: flow.threads("frames")

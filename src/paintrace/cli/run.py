@@ -13,6 +13,7 @@ examples:
 """
 
 import argparse
+import gc
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -38,6 +39,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(arguments: argparse.Namespace) -> int:
+    gc.set_threshold(100_000)  # Snakemake's modules and jobs are many objects that stay, so collecting often is wasted
     from snakemake.cli import args_to_api, parse_args
     from snakemake.exceptions import print_exception
     from snakemake.utils import available_cpu_count

@@ -58,17 +58,20 @@ class Flow:
     def _job(self, stage: str, wildcards: Any) -> Job:
         return self.plan.jobs[stage][wildcards.get("key", "")]
 
-    def keys(self, stage: str) -> str:
-        """A pattern for the wildcard `key`. Shared files of other studies match no rule of this one."""
-        return "|".join(map(re.escape, self.plan.jobs.get(stage, {}))) or "(?!)"
-
     def inputs(self, stage: str) -> Callable:
         return lambda wildcards: _placed(self._job(stage, wildcards).inputs)
 
     def outputs(self, stage: str) -> Files:
-        if "" in self.plan.jobs.get(stage, {}):
-            return _placed(self.plan.jobs[stage][""].outputs)
-        return _placed({name: path.replace("{name}", self.plan.name) for name, path in STAGES[stage].outputs.items()})
+        """The wildcard `key` takes only this plan's keys, so that shared files of other studies match no rule.
+
+        `wildcard_constraints` would add the long list to the log too, and Snakemake scans it for every job.
+        """
+        jobs = self.plan.jobs.get(stage, {})
+        if "" in jobs:
+            return _placed(jobs[""].outputs)
+        key = "{key," + ("|".join(map(re.escape, jobs)) or "(?!)") + "}"
+        patterns = STAGES[stage].outputs
+        return _placed({name: pattern.format(name=self.plan.name, key=key) for name, pattern in patterns.items()})
 
     def log(self, stage: str) -> str:
         return f"{RESULTS}/{store.log_path(stage, self.plan.name)}"
