@@ -21,9 +21,9 @@ from paintrace.storage import save_arrays
 STORED = Path(__file__).parent / "version1"
 
 
-def scores(model, folder, rows):
+def scores(model, folder, rows, **options):
     write_sheet(folder / "new.csv", rows)
-    return pd.DataFrame(score_samples(model, *list_unlabelled(folder / "new.csv")))
+    return pd.DataFrame(score_samples(model, *list_unlabelled(folder / "new.csv"), **options))
 
 
 @pytest.mark.parametrize("calibration", ["none", "subject", "reference"])
@@ -75,6 +75,15 @@ def test_a_score_does_not_depend_on_the_others(trained):
     folder, results, new = trained
     model = load_model(results / "model.npz")
     assert scores(model, folder, new)["prediction"][3] == scores(model, folder, new[3:4])["prediction"][0]
+
+
+def test_batches_and_threads_change_no_bit(trained, monkeypatch):
+    folder, results, new = trained
+    model = load_model(results / "model.npz")
+    together = scores(model, folder, new)
+    for batch, threads in [(1, 1), (3, 2)]:
+        monkeypatch.setattr("paintrace.recommended.predict.BATCH", batch)
+        pd.testing.assert_frame_equal(scores(model, folder, new, threads=threads), together, check_exact=True)
 
 
 def test_strange_recordings_are_flagged_and_other_layouts_refused(trained):

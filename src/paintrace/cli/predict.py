@@ -10,12 +10,13 @@ examples:
 """
 
 import argparse
+import os
 import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from paintrace.cli.options import add_reading, reading_keys
+from paintrace.cli.options import add_reading, count, reading_keys
 from paintrace.cli.outputs import require_apart
 
 MOST_NAMED = 10
@@ -27,6 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "inputs", metavar="SHEET_OR_PATH", nargs="+", help="sheets of recordings, or their files, folders or zips"
     )
     parser.add_argument("-o", "--output", type=Path, metavar="CSV", help="where to write (default: standard output)")
+    parser.add_argument("-c", "--cores", type=count, metavar="N", help="how many cores to score on (default: all)")
     add_reading(parser)
 
 
@@ -41,7 +43,8 @@ def execute(arguments: argparse.Namespace) -> None:
     if arguments.output:
         sources = [source for sample in samples for source in sample.sources]
         require_apart(arguments.output, [arguments.model, *arguments.inputs, *sources])
-    rows = score_samples(model, samples, references, **reading_keys(arguments))
+    threads = arguments.cores or os.cpu_count() or 1
+    rows = score_samples(model, samples, references, threads=threads, **reading_keys(arguments))
     if arguments.output:
         write_csv(arguments.output, columns_of(model.about), rows)
         print(f"Wrote the scores to {arguments.output}", file=sys.stderr)

@@ -11,9 +11,9 @@ from paintrace.cohort import load_roll, to_model_scale
 from paintrace.evaluation.folds import SavedFits
 from paintrace.evaluation.splits import FINAL, Protocol
 from paintrace.methods.base import Packed, unpack
-from paintrace.methods.conformal import half_width
 from paintrace.methods.data import Data
 from paintrace.methods.recommended import Recommended
+from paintrace.recommended.conformal import half_width
 from paintrace.recommended.fusion import fit_fusion
 from paintrace.recommended.model import VERSION, About, Model
 from paintrace.storage import PathLike

@@ -16,6 +16,7 @@ from paintrace.evaluation.splits import Protocol
 from paintrace.methods.base import Method, Packed, Variant, unpack
 from paintrace.methods.columns import faceless_inputs, fit_linear
 from paintrace.progress import progress
+from paintrace.recommended.conformal import bounds
 from paintrace.storage import PathLike
 
 KEY = ("method", "variant", "protocol", "fold")
@@ -127,11 +128,8 @@ def _rows(variant: Variant, experiment: Experiment, placed: Placed, roll: Roll) 
         )
     if variant.half_width is not None:
         choices["half_width"] = variant.half_width * unit
-        bounds = [
-            to_study_scale(np.clip(variant.test, 0, TOP) + side * variant.half_width, roll.scale).tolist()
-            for side in (-1, 1)
-        ]
-        yield from (("intervals", row | {"lower": a, "upper": b}) for row, a, b in zip(tested, *bounds, strict=True))
+        ends = [end.tolist() for end in bounds(variant.test, variant.half_width, roll.scale)]
+        yield from (("intervals", row | {"lower": a, "upper": b}) for row, a, b in zip(tested, *ends, strict=True))
     yield from (("choices", {"choice": name, "value": value}) for name, value in choices.items())
     subjects, positions, counts = np.unique(fold.subjects, return_inverse=True, return_counts=True)
     for setting, values in variant.grid:

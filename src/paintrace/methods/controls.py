@@ -8,9 +8,9 @@ import numpy as np
 from paintrace.blocks import similarities
 from paintrace.methods.base import Fold, Learner, Method, Training, Variant, least_error
 from paintrace.methods.columns import faceless_inputs, fit_linear
-from paintrace.methods.conformal import half_width
 from paintrace.methods.data import Data
 from paintrace.progress import progress
+from paintrace.recommended.conformal import half_width
 from paintrace.study.settings import Calibration
 from paintrace.trajectories.calibration import mean_and_spread
 

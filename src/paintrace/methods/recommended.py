@@ -7,12 +7,19 @@ import numpy as np
 
 from paintrace.errors import InputError
 from paintrace.methods.base import Fold, Learner, Method, Training, Variant
-from paintrace.methods.conformal import half_width
 from paintrace.methods.data import Data
 from paintrace.progress import progress
-from paintrace.recommended.components import LADDER, Candidates, Components, Rows, fit_components
+from paintrace.recommended.components import (
+    CLIP_LENGTH,
+    LADDER,
+    Candidates,
+    Components,
+    Rows,
+    fit_components,
+    vectors_of,
+)
+from paintrace.recommended.conformal import half_width
 from paintrace.recommended.fusion import by_region, fit_fusion
-from paintrace.recommended.model import CLIP_LENGTH, vectors_of
 from paintrace.trajectories.specs import AlignedSpec
 
 FUSED = "fused"

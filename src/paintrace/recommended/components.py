@@ -9,8 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from paintrace.layouts import Layout
 from paintrace.trajectories.calibration import mean_and_spread
 
+CLIP_LENGTH = "clip_length"  # the name of the component that is no region
 LADDER = (0.02, 0.08, 0.32, 1.28)  # of σ
 LENGTH = 32  # frames that every recording is resampled to
 RIDGES = (0.03, 0.3, 3.0)
@@ -22,6 +24,11 @@ class Rows(NamedTuple):
 
     alignment: Callable[[int, float], np.ndarray]  # (region, σ) -> Δ, shaped (rows, columns)
     vectors: list[np.ndarray]  # each (rows, features): every region's summaries, then perhaps the log length
+
+
+def vectors_of(summaries: np.ndarray, layout: Layout, lengths: np.ndarray | None) -> list[np.ndarray]:
+    vectors = [summaries[:, :, members].reshape(len(summaries), -1) for members in layout.regions.values()]
+    return vectors if lengths is None else [*vectors, np.log(lengths)[:, None]]
 
 
 @dataclass

@@ -1,28 +1,21 @@
-"""A trained model, its file format, and how it scores a person's recordings."""
+"""A trained model and its file."""
 
 import zipfile
-from collections.abc import Collection
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import msgspec
 import numpy as np
 from msgspec import Struct
-from msgspec.structs import replace
 
 from paintrace.errors import InputError
-from paintrace.layouts import Layout
-from paintrace.recommended.components import Components, Rows
-from paintrace.recommended.fusion import Fusion, by_region
+from paintrace.recommended.components import Components
+from paintrace.recommended.fusion import Fusion
 from paintrace.storage import PathLike, open_arrays, save_arrays
 from paintrace.study.data import Reading
-from paintrace.trajectories.calibration import calibrated_summaries
 from paintrace.trajectories.regions import CustomRegions
 from paintrace.trajectories.specs import AlignedSpec
-from paintrace.trajectories.subject import Person
 
 VERSION = 1
-CLIP_LENGTH = "clip_length"
 MOST_BYTES = 4_000_000_000  # unpacked
 _LISTS = ("means", "spreads", "basis_vectors")
 
@@ -45,17 +38,6 @@ class About(Versioned):
     simulated: bool
 
 
-class Score(NamedTuple):
-    prediction: float  # unclipped
-    contributions: np.ndarray  # by region
-    unfamiliar: bool
-
-
-def vectors_of(summaries: np.ndarray, layout: Layout, lengths: np.ndarray | None) -> list[np.ndarray]:
-    vectors = [summaries[:, :, members].reshape(len(summaries), -1) for members in layout.regions.values()]
-    return vectors if lengths is None else [*vectors, np.log(lengths)[:, None]]
-
-
 @dataclass(frozen=True, eq=False)
 class Model:
     about: About
@@ -63,28 +45,6 @@ class Model:
     fusion: Fusion
     prototypes: list[np.ndarray]  # by region, (basis, frames, features): these are training faces
     self_logs: np.ndarray  # (regions, basis)
-
-    def score(self, person: Person, references: Collection[str] = ()) -> dict[str, Score]:
-        """Each of the person's faces, one at a time, so that no score depends on what else is scored."""
-        spec = replace(self.about.spec, references=tuple(references))
-        summaries = calibrated_summaries(person, spec.calibration, references, logarithms=True)
-        channels, scores = list(spec.channels_of([person])), {}
-        for i, (name, face) in enumerate(person.faces.items()):
-            lengths = np.array([len(face.points)]) if self.about.use_length else None
-            vectors = vectors_of(summaries[name][None], person.layout, lengths)
-            outputs = self._outputs([channel.sequences[i] for channel in channels], vectors)
-            parts = by_region(self.fusion.contributions(outputs), len(channels))[0]
-            scores[name] = Score(self.fusion.predict(outputs).item(), parts, self.fusion.is_unfamiliar(outputs).item())
-        return scores
-
-    def _outputs(self, clips: list[np.ndarray], vectors: list[np.ndarray]) -> np.ndarray:
-        from paintrace.kernel import log_gak
-
-        def alignment(region: int, sigma: float) -> np.ndarray:
-            logs = log_gak([clips[region]], [*self.prototypes[region], clips[region]], sigmas=sigma)[0]
-            return logs[:, -1:] / 2 + self.self_logs[region] / 2 - logs[:, :-1]
-
-        return self.components.outputs(Rows(alignment, vectors), np.array([0]))
 
     def save(self, path: PathLike) -> None:
         lists = {name: getattr(self.components, name) for name in _LISTS} | {"prototypes": self.prototypes}

@@ -1,8 +1,8 @@
 """Apply a saved model to new recordings."""
 
 from collections.abc import Collection, Iterator, Sequence
-from itertools import groupby
-from typing import Any
+from itertools import groupby, islice
+from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
@@ -10,9 +10,13 @@ from paintrace.cohort import TOP, to_study_scale
 from paintrace.datasets import marked_simulated
 from paintrace.errors import InputError, raise_problems
 from paintrace.layouts import LAYOUTS
+from paintrace.numerics.threads import thread_map
 from paintrace.progress import progress
 from paintrace.quality import too_short
-from paintrace.recommended.model import CLIP_LENGTH, About, Model, Score
+from paintrace.recommended.components import CLIP_LENGTH
+from paintrace.recommended.conformal import bounds
+from paintrace.recommended.model import About, Model
+from paintrace.recommended.scoring import Clip, Score, clips_of, score_clips
 from paintrace.recording import Recording
 from paintrace.recordings import ReadJob, form_of, on_points_of, read_entry
 from paintrace.sample import Sample
@@ -20,42 +24,54 @@ from paintrace.study.data import Features
 from paintrace.trajectories.subject import person_of
 
 NOTICE = "Research software, not a medical device."
+BATCH = 128  # recordings that are scored in one go
 _FEATURES: dict[int, Features] = {1: "blendshapes", 2: "2d", 3: "3d"}
+
+
+class _Prepared(NamedTuple):
+    sample: Sample
+    clip: Clip
+    notes: tuple[str, ...]
 
 
 def columns_of(about: About) -> list[str]:
     parts = [*about.spec.channels, *[CLIP_LENGTH] * about.use_length]
     first = ["sequence", "subject", "prediction", "lower", "upper", "unfamiliar", "intercept"]
-    return [
-        *first,
-        *(f"contribution_{part}" for part in parts),
-        "calibration",
-        "simulated",
-        "notes",
-        "notice",
-    ]
+    return [*first, *(f"contribution_{part}" for part in parts), "calibration", "simulated", "notes", "notice"]
 
 
 def score_samples(
-    model: Model, samples: Sequence[Sample], references: Collection[str] = (), **reading: Any
+    model: Model, samples: Sequence[Sample], references: Collection[str] = (), *, threads: int = 1, **reading: Any
 ) -> list[dict[str, Any]]:
     """A row of `columns_of` for each sample but the references. `reading` overrides the model's reading keys."""
-    calibration = model.about.spec.calibration
+    job = ReadJob([], _FEATURES[model.about.dimensions], replace(model.about.reading, **reading))
+    prepared, rows = _prepared(samples, references, job, model.about), {}
+    with thread_map(threads) as parallel_map:
+        while batch := list(islice(prepared, BATCH)):
+            scores = score_clips(model, [each.clip for each in batch], parallel_map)
+            rows |= {each.sample.sequence: _row(model, each, score) for each, score in zip(batch, scores, strict=True)}
+    return [rows[sample.sequence] for sample in samples if sample.sequence not in references]
+
+
+def _prepared(
+    samples: Sequence[Sample], references: Collection[str], job: ReadJob, about: About
+) -> Iterator[_Prepared]:
+    """One person's recordings are in memory at a time. After a problem, the rest are only read, to list all."""
+    calibration = about.spec.calibration
     if calibration != "none" and not all(sample.subject for sample in samples):
         raise InputError(f"This model uses `{calibration}` calibration, so it needs a sheet with a `subject` column.")
-    job = ReadJob([], _FEATURES[model.about.dimensions], replace(model.about.reading, **reading))
     key = (lambda sample: sample.sequence) if calibration == "none" else (lambda sample: sample.subject)
     people = [list(group) for _, group in groupby(sorted(samples, key=key), key)]
-    rows: dict[str, dict[str, Any]] = {}
     problems: list[str] = []
     for own in progress(people, "scoring"):
-        recordings, found = _read(own, job, model.about)
+        recordings, found = _read(own, job, about)
         problems += found or _calibration_problems(own, references, calibration)
         if not problems:
-            scores = model.score(person_of(recordings, model.about.regions), references)
-            rows |= {s.sequence: _row(model, s, scores[s.sequence], recordings[s.sequence]) for s in own}
+            clips = clips_of(about, person_of(recordings, about.regions), references)
+            yield from (
+                _Prepared(s, clips[s.sequence], recordings[s.sequence].notes) for s in own if s.sequence in clips
+            )
     raise_problems(problems)
-    return [rows[sample.sequence] for sample in samples if sample.sequence not in references]
 
 
 def _calibration_problems(own: list[Sample], references: Collection[str], calibration: str) -> Iterator[str]:
@@ -86,17 +102,17 @@ def _read(samples: list[Sample], job: ReadJob, about: About) -> tuple[dict[str, 
     return recordings, problems
 
 
-def _row(model: Model, sample: Sample, score: Score, recording: Recording) -> dict[str, Any]:
-    about = model.about
-    unit, centre = (about.scale[1] - about.scale[0]) / TOP, min(max(score.prediction, 0), TOP)
-    estimates = [to_study_scale(centre + side * about.half_width, about.scale) for side in (0, -1, 1)]
+def _row(model: Model, prepared: _Prepared, score: Score) -> dict[str, Any]:
+    about, sample = model.about, prepared.sample
+    unit = (about.scale[1] - about.scale[0]) / TOP
+    estimates = to_study_scale(score.prediction, about.scale), *bounds(score.prediction, about.half_width, about.scale)
     intercept = about.scale[0] + float(model.fusion.intercept) * unit
     cells = [sample.sequence, sample.subject, *map(float, estimates), score.unfamiliar, intercept]
     cells += [
         *(score.contributions * unit).tolist(),
         about.spec.calibration,
         about.simulated or marked_simulated(sample.sources),
-        " ".join(recording.notes),
+        " ".join(prepared.notes),
         NOTICE,
     ]
     return dict(zip(columns_of(about), cells, strict=True))
