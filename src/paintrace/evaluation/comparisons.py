@@ -4,15 +4,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from paintrace.evaluation.keys import KEY, WITH_COVARIATES, Key, Row
 from paintrace.evaluation.measures import LEAST_SUBJECTS
-from paintrace.evaluation.predictions import WITH_COVARIATES
-from paintrace.evaluation.scorer import KEY, Row, Scorer
+from paintrace.evaluation.scorer import Scorer
 
 COMPARISON_COLUMNS = (
     *KEY, "question", "measure", "against_method", "against_variant", "value", "against_value",
     "gain", "gain_low", "gain_high", "verdict", "simulated",
 )  # fmt: skip
-Key = tuple[str, str, str]
 
 
 def comparison_rows(scorer: Scorer) -> Iterator[Row]:
@@ -59,17 +58,6 @@ def _row(scorer: Scorer, question: str, measure: str, key: Key, against: Key) ->
     gain, low, high = resampling.interval(ours - theirs)
     verdict = "better" if low > 1e-9 else "worse" if high < -1e-9 else "no clear difference"
     verdict = verdict if len(resampling.subjects) >= LEAST_SUBJECTS else "too few subjects"
-    cells = (
-        *key,
-        question,
-        measure,
-        *against[:2],
-        abs(ours[0]),
-        abs(theirs[0]),
-        gain,
-        low,
-        high,
-        verdict,
-        scorer.roll.simulated,
-    )
+    figures = abs(ours[0]), abs(theirs[0]), gain, low, high
+    cells = *key, question, measure, *against[:2], *figures, verdict, scorer.roll.simulated
     return dict(zip(COMPARISON_COLUMNS, cells, strict=True))

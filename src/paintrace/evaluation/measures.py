@@ -3,6 +3,7 @@
 Predictions are a DataFrame with the columns fold, subject, label and prediction. `draws` is (draws, subjects).
 """
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -19,11 +20,10 @@ class Resampling(NamedTuple):
     subjects: pd.Index
     draws: np.ndarray
 
-    @classmethod
-    def of(cls, subjects: pd.Series, seed: int) -> "Resampling":
-        names = pd.Index(sorted(set(subjects)))
-        counts = np.random.default_rng(seed).multinomial(len(names), np.full(len(names), 1 / len(names)), DRAWS)
-        return cls(names, np.vstack([np.ones(len(names)), counts]))
+    @staticmethod
+    def of(subjects: pd.Series, seed: int) -> "Resampling":
+        """The same for the same subjects, which is what pairs two methods' intervals."""
+        return _resampling(frozenset(subjects.unique()), seed)
 
     def codes(self, rows: pd.DataFrame) -> np.ndarray:
         return self.subjects.get_indexer(rows["subject"])
@@ -49,6 +49,13 @@ class Resampling(NamedTuple):
             margin = np.sqrt(n / (n - 1)) * stdtrit(n - 1, 0.975) * drawn.std()
             low, high = min(low, values[0] - margin), max(high, values[0] + margin)
         return float(values[0]), float(low), float(high)
+
+
+@lru_cache(16)
+def _resampling(subjects: frozenset[str], seed: int) -> Resampling:
+    n = len(subjects)
+    counts = np.random.default_rng(seed).multinomial(n, np.full(n, 1 / n), DRAWS)
+    return Resampling(pd.Index(sorted(subjects)), np.vstack([np.ones(n), counts]))
 
 
 def ratio(top: np.ndarray, bottom: np.ndarray) -> np.ndarray:

@@ -9,7 +9,8 @@ from paintrace.cohort import Roll, load_roll
 from paintrace.csv_files import read_csv, write_csv
 from paintrace.evaluation import measures
 from paintrace.evaluation.comparisons import COMPARISON_COLUMNS, comparison_rows
-from paintrace.evaluation.scorer import ERRORS, KEY, Row, Scorer
+from paintrace.evaluation.keys import KEY, Row
+from paintrace.evaluation.scorer import ERRORS, Scorer
 from paintrace.methods.columns import are_amounts, as_numbers
 from paintrace.storage import PathLike
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
 
 from paintrace.cohort import Roll, load_roll, to_model_scale, to_study_scale
 from paintrace.csv_files import from_text, write_marked
 from paintrace.datasets.sheets import read_sheet
 from paintrace.errors import raise_problems
+from paintrace.evaluation.keys import Row
 from paintrace.evaluation.runner import Design, experiment_of
 from paintrace.evaluation.splits import Protocol
 from paintrace.storage import PathLike
@@ -20,7 +20,7 @@ def write_folds(job: list[Protocol], cohort: PathLike, folds: PathLike) -> None:
     write_marked(folds, ("protocol", "fold", "subject", "role"), _fold_rows(roll, job), roll.simulated)
 
 
-def _fold_rows(roll: Roll, protocols: Sequence[Protocol]) -> Iterator[dict[str, Any]]:
+def _fold_rows(roll: Roll, protocols: Sequence[Protocol]) -> Iterator[Row]:
     for protocol in protocols:
         experiment = experiment_of(roll, Design(protocol, None, False))
         for number, split in enumerate(experiment.splits, start=1):
@@ -34,31 +34,30 @@ def outside_name(path: str) -> str:
     return Path(path).name
 
 
-def outside_predictions(path: str, roll: Roll, protocols: Sequence[Protocol]) -> list[dict[str, Any]]:
-    """Exactly one prediction for each test recording of each fold, under every protocol that the file names."""
-    sheet = read_sheet(path, ["sequence", "prediction"])
-    names = [protocol.name for protocol in protocols]
-    wanted: dict[tuple[str, str], dict[int, dict[str, Any]]] = {}
+def _test_rows(roll: Roll, protocols: Sequence[Protocol]) -> dict[tuple[str, str], dict[int, Row]]:
+    """By protocol and sequence, and then by fold."""
+    rows: dict[tuple[str, str], dict[int, Row]] = {}
     for protocol in protocols:
         cohort, labels, splits = experiment = experiment_of(roll, Design(protocol, None, False))
         for number, split in enumerate(splits, start=1):
             for i in experiment.rows_of(split.test).nonzero()[0]:
-                row: dict[str, Any] = {
-                    "sequence": str(cohort.sequences[i]),
-                    "subject": str(cohort.subjects[i]),
-                    "label": float(labels[i]),
-                }
-                wanted.setdefault((protocol.name, row["sequence"]), {})[number] = row | {
-                    "protocol": protocol.name,
-                    "fold": number,
-                }
+                sequence = str(cohort.sequences[i])
+                row: Row = {"protocol": protocol.name, "fold": number, "sequence": sequence}
+                row |= {"subject": str(cohort.subjects[i]), "label": float(labels[i])}
+                rows.setdefault((protocol.name, sequence), {})[number] = row
+    return rows
+
+
+def outside_predictions(path: str, roll: Roll, protocols: Sequence[Protocol]) -> list[Row]:
+    """Exactly one prediction for each test recording of each fold, under every protocol that the file names."""
+    sheet = read_sheet(path, ["sequence", "prediction"])
+    names = [protocol.name for protocol in protocols]
+    wanted = _test_rows(roll, protocols)
     given: dict[tuple[str, str, int], float] = {}
     for line in sheet.rows:
         name = line.text("protocol", required=len(names) > 1).lower() or names[0]
-        sequence, value = (
-            from_text(line.text("sequence", required=True)),
-            line.number("prediction", required=True),
-        )
+        sequence = from_text(line.text("sequence", required=True))
+        value = line.number("prediction", required=True)
         folds = wanted.get((name, sequence), {})
         fold = line.number("fold", required=len(folds) > 1)
         number = next(iter(folds), 0) if fold is None else int(fold)

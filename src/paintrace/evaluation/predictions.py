@@ -1,35 +1,33 @@
 """The selection stage: each method settles its choices on validation outputs, and predicts the test folds."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Iterable, Sequence
+from itertools import chain
 
 import numpy as np
 from msgspec import Struct
 
-from paintrace.cohort import TOP, Roll, load_roll, to_model_scale, to_study_scale
+from paintrace.cohort import Roll, load_roll
 from paintrace.csv_files import write_marked
+from paintrace.evaluation.fold_rows import fold_rows
 from paintrace.evaluation.folds import Placed, SavedFits
+from paintrace.evaluation.keys import KEY, WITH_COVARIATES, Row
 from paintrace.evaluation.outside import OUTSIDE, outside_name, outside_predictions
 from paintrace.evaluation.runner import Experiment
 from paintrace.evaluation.splits import Protocol
 from paintrace.methods.base import Method, Packed, Variant, unpack
 from paintrace.methods.columns import faceless_inputs, fit_linear
 from paintrace.progress import progress
-from paintrace.recommended.conformal import bounds
 from paintrace.storage import PathLike
 
-KEY = ("method", "variant", "protocol", "fold")
 COLUMNS = {
-    "predictions": (*KEY, "sequence", "subject", "label", "prediction"),
+    "predictions": (*KEY, "fold", "sequence", "subject", "label", "prediction"),
     "variants": ("method", "variant", "features", "role", "kind", "rows", "calibration"),
-    "choices": (*KEY, "choice", "value"),
-    "validation": (*KEY, "lambda", "sigma", "sampling", "subject", "recordings", "absolute_error"),
-    "intervals": (*KEY, "sequence", "subject", "label", "lower", "upper"),
-    "traces": (*KEY, "sequence", "time", "score"),
+    "choices": (*KEY, "fold", "choice", "value"),
+    "validation": (*KEY, "fold", "lambda", "sigma", "sampling", "subject", "recordings", "absolute_error"),
+    "intervals": (*KEY, "fold", "sequence", "subject", "label", "lower", "upper"),
+    "traces": (*KEY, "fold", "sequence", "time", "score"),
 }
-WITH_COVARIATES = "_with_covariates"
-Row = dict[str, Any]
 
 
 class PredictionJob(Struct, frozen=True):
@@ -42,7 +40,8 @@ class PredictionJob(Struct, frozen=True):
 def write_predictions(job: PredictionJob, cohort: PathLike, fits: Sequence[PathLike], **outputs: PathLike) -> None:
     """`outputs` has a path for each table of COLUMNS."""
     roll = load_roll(cohort)
-    saved, tables = SavedFits(roll, fits), defaultdict(list)
+    saved = SavedFits(roll, fits)
+    tables: dict[str, list[Iterable[Row]]] = defaultdict(list)
     methods: list[Method] = [unpack(packed) for packed in job.methods]
     described: dict[tuple[str, str], Row] = {}
     for protocol in job.protocols:
@@ -50,28 +49,22 @@ def write_predictions(job: PredictionJob, cohort: PathLike, fits: Sequence[PathL
             experiment, folds = saved.folds(method, protocol)
             for placed in folds:
                 for name, variant in _variants(method, experiment, placed, roll).items():
-                    key: Row = dict(
-                        zip(
-                            KEY,
-                            (method.name, name + method.suffix, protocol.name, placed.number),
-                            strict=True,
-                        )
-                    )
-                    described.setdefault((method.name, key["variant"]), key | _description(method, name, variant))
-                    for table, row in _rows(variant, experiment, placed, roll):
+                    names = method.name, name + method.suffix, protocol.name
+                    key: Row = dict(zip(KEY, names, strict=True), fold=placed.number)
+                    described.setdefault(names[:2], key | _description(method, name, variant))
+                    for table, rows in fold_rows(key, variant, experiment, placed, roll):
                         if table != "traces" or placed.number == 1 or protocol.repeats == 1:
-                            tables[table].append(key | row)
-    tables["variants"] = list(described.values())
+                            tables[table].append(rows)
+    tables["variants"] = [described.values()]
     for path in job.outside:
-        tables["predictions"] += outside_predictions(path, roll, job.protocols)
-        about: Row = {"role": "main", "kind": "estimate", "rows": "all", "calibration": "unknown"}
-        tables["variants"].append({"method": outside_name(path), "variant": OUTSIDE} | about)
-    for table in ("predictions", "variants"):  # the first method is the main one
-        tables[table].sort(
-            key=lambda row: job.order.index(row["method"]) if row["method"] in job.order else len(job.order)
-        )
+        tables["predictions"].append(outside_predictions(path, roll, job.protocols))
+        about = {"role": "main", "kind": "estimate", "rows": "all", "calibration": "unknown"}
+        tables["variants"].append([{"method": outside_name(path), "variant": OUTSIDE} | about])
     for table, columns in COLUMNS.items():
-        write_marked(outputs[table], columns, tables[table], roll.simulated)
+        rows = chain.from_iterable(tables[table])
+        if table in ("predictions", "variants"):  # the first method is the main one
+            rows = sorted(rows, key=lambda row: [*job.order, row["method"]].index(row["method"]))
+        write_marked(outputs[table], columns, rows, roll.simulated)
 
 
 def _variants(method: Method, experiment: Experiment, placed: Placed, roll: Roll) -> dict[str, Variant]:
@@ -108,46 +101,3 @@ def _description(method: Method, name: str, variant: Variant) -> Row:
         "rows": "extremes" if method.extremes else "all",
         "calibration": method.calibrated,
     }
-
-
-def _rows(variant: Variant, experiment: Experiment, placed: Placed, roll: Roll) -> Iterator[tuple[str, Row]]:
-    cohort, fold, unit = experiment.cohort, placed.fold, (roll.scale[1] - roll.scale[0]) / TOP
-    rows = placed.test_rows
-    columns = (
-        cohort.sequences[rows].tolist(),
-        cohort.subjects[rows].tolist(),
-        experiment.labels[rows].tolist(),
-    )
-    tested = [dict(zip(("sequence", "subject", "label"), values, strict=True)) for values in zip(*columns, strict=True)]
-    predictions = variant.test if variant.is_score else to_study_scale(variant.test, roll.scale)
-    yield from (("predictions", row | {"prediction": p}) for row, p in zip(tested, predictions.tolist(), strict=True))
-    choices = dict(variant.choices)
-    if variant.is_score:
-        choices["threshold"] = _threshold(
-            variant.validation, fold.labels > to_model_scale(roll.significant_above, roll.scale)
-        )
-    if variant.half_width is not None:
-        choices["half_width"] = variant.half_width * unit
-        ends = [end.tolist() for end in bounds(variant.test, variant.half_width, roll.scale)]
-        yield from (("intervals", row | {"lower": a, "upper": b}) for row, a, b in zip(tested, *ends, strict=True))
-    yield from (("choices", {"choice": name, "value": value}) for name, value in choices.items())
-    subjects, positions, counts = np.unique(fold.subjects, return_inverse=True, return_counts=True)
-    for setting, values in variant.grid:
-        errors = np.bincount(positions, np.abs(np.clip(values, 0, TOP) - fold.labels)) * unit
-        for subject, count, error in zip(subjects.tolist(), counts.tolist(), errors.tolist(), strict=True):
-            yield "validation", setting | {"subject": subject, "recordings": count, "absolute_error": error}
-    for row, (times, scores) in zip(tested, [] if variant.traces is None else variant.traces, strict=False):
-        scores = scores if variant.is_score else roll.scale[0] + scores * unit
-        for time, score in dict(zip(times[times == times].round(3).tolist(), scores.tolist(), strict=False)).items():
-            yield "traces", row | {"time": time, "score": score}
-
-
-def _threshold(scores: np.ndarray, significant: np.ndarray) -> float:
-    """Where sensitivity + specificity is greatest on validation subjects; without both classes, the SVM's own 0."""
-    scores, significant = scores[~np.isnan(scores)], significant[~np.isnan(scores)]
-    values, positions = np.unique(scores, return_inverse=True)
-    if len(set(significant)) < 2 or len(values) < 2:
-        return 0.0
-    gains = np.where(significant, -1 / significant.sum(), 1 / (~significant).sum())
-    best = int(np.argmax(np.cumsum(np.bincount(positions, gains))[:-1]))
-    return float(values[best : best + 2].mean())

@@ -1,5 +1,6 @@
 """Measures for any rows of one study's predictions."""
 
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -7,11 +8,10 @@ import pandas as pd
 
 from paintrace.cohort import Roll
 from paintrace.evaluation import measures
+from paintrace.evaluation.keys import KEY, Key, Row
 from paintrace.evaluation.measures import Resampling
 
-KEY = ["method", "variant", "protocol"]
 ERRORS = {"mae": measures.mae, "rmse": measures.rmse, "icc": measures.icc}
-Row = dict[str, Any]
 
 
 class Scorer:
@@ -23,34 +23,30 @@ class Scorer:
         self.two_valued = len(labels) == 2
         self.boundary = labels.mean() if self.two_valued else roll.significant_above
         self.wants_auc = self.two_valued or (variants["kind"] == "score").any()
-        self._resamplings: dict[frozenset, Resampling] = {}
+        self.like_trained = cache(self._like_trained)
 
     def resampling(self, rows: pd.DataFrame) -> Resampling:
-        """The same for the same subjects, which is what pairs two methods' intervals."""
-        subjects = frozenset(rows["subject"].unique())
-        if subjects not in self._resamplings:
-            self._resamplings[subjects] = Resampling.of(rows["subject"], self.seed)
-        return self._resamplings[subjects]
+        return Resampling.of(rows["subject"], self.seed)
 
-    def like_trained(self, key: tuple[str, str, str]) -> pd.Series:
+    def _like_trained(self, key: Key) -> pd.Series:
         """For each row, the share of positives among the recordings that its fold was trained on.
 
         Holding out a subject with many positives lowers every score of that fold. Ranking only rows of
         like-trained folds against each other removes that bias, so that a constant gets exactly 0.5.
+        Where a share cannot tell that folds are alike, each row gets its fold's number instead.
         """
-        rows, extremes = self.groups[key], self.variants[key[:2]]["rows"] == "extremes"
+        rows, about = self.groups[key], self.variants[key[:2]]
+        # A constant follows the training labels themselves, which can differ where the shares are equal.
+        is_constant = about["role"] == "control" and rows.groupby("fold")["prediction"].nunique().max() == 1
+        if is_constant or rows["sequence"].duplicated().any():  # repeated splits test a recording more than once
+            return rows["fold"]
+        extremes = about["rows"] == "extremes"
         own = [m.label for m in self.roll.members if not m.external and (not extremes or m.label in self.roll.scale)]
         tested = (rows["label"] > self.boundary).groupby(rows["fold"])
         positives = np.sum(np.array(own) > self.boundary) - tested.transform("sum")
-        shares = (positives / np.maximum(len(own) - tested.transform("size"), 1)).round(12)
-        # Repeated splits test a recording more than once, and a constant may differ between folds.
-        per_fold = (
-            rows.groupby("fold")["prediction"].transform("nunique").max() == 1
-            and self.variants[key[:2]]["role"] == "control"
-        )
-        return rows["fold"] if per_fold or rows["sequence"].duplicated().any() else shares
+        return (positives / np.maximum(len(own) - tested.transform("size"), 1)).round(12)
 
-    def draws(self, measure: str, key: tuple[str, str, str], rows: pd.DataFrame | None = None) -> np.ndarray:
+    def draws(self, measure: str, key: Key, rows: pd.DataFrame | None = None) -> np.ndarray:
         """A measure in every resampling of `rows`, which are some or all of the key's predictions."""
         rows = self.groups[key] if rows is None else rows
         resampling = self.resampling(rows)
@@ -61,7 +57,7 @@ class Scorer:
         strata = self.like_trained(key)[rows.index].to_numpy() if measure == "auc" else np.zeros(len(rows))
         return measures.auc(rows, resampling, rows["label"].to_numpy() > self.boundary, strata)
 
-    def row(self, key: tuple[str, str, str], rows: pd.DataFrame) -> Row:
+    def row(self, key: Key, rows: pd.DataFrame) -> Row:
         about = self.variants[key[:2]]
         row = about | dict(zip(KEY, key, strict=True)) | {"simulated": self.roll.simulated}
         row |= {"recordings": rows["sequence"].nunique(), "subjects": rows["subject"].nunique()}

@@ -26,10 +26,7 @@ from paintrace.study.checks import is_outside_predictions
 from paintrace.study.gram import PAPER_LAMBDA, PAPER_SAMPLING, PAPER_SIGMA, GramSettings, step_of
 from paintrace.trajectories.specs import PRODUCT, WHOLE_FACE, AlignedSpec, GramSpec
 
-OTHER_TRACKERS = (
-    "openpose",
-    "openpose66",
-)  # as further features, these are for Szczapa et al.'s Table 4 alone
+OTHER_TRACKERS = ("openpose", "openpose66")  # as further features, these are for Szczapa et al.'s Table 4 alone
 
 
 def methods_of(study: Study, roll: Roll) -> list[Method]:
@@ -134,7 +131,6 @@ def _misvm(_: str, study: Study, features: str, roll: Roll) -> Iterator[Method]:
 
 
 def _own(name: str, study: Study, features: str, roll: Roll) -> Iterator[Method]:
-
     module = name.split(":")[0].split(".")[0]
     found = PathFinder.find_spec(module, [*study.python_path, *sys.path])
     if found is None:

@@ -45,7 +45,8 @@ def score_samples(
 ) -> list[dict[str, Any]]:
     """A row of `columns_of` for each sample but the references. `reading` overrides the model's reading keys."""
     job = ReadJob([], _FEATURES[model.about.dimensions], replace(model.about.reading, **reading))
-    prepared, rows = _prepared(samples, references, job, model.about), {}
+    prepared = _prepared(samples, references, job, model.about)
+    rows: dict[str, dict[str, Any]] = {}
     with thread_map(threads) as parallel_map:
         while batch := list(islice(prepared, BATCH)):
             scores = score_clips(model, [each.clip for each in batch], parallel_map)

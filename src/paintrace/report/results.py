@@ -10,20 +10,13 @@ import pandas as pd
 
 from paintrace.cohort import load_roll
 from paintrace.csv_files import read_csv
+from paintrace.evaluation.keys import KEY, Key, Row, key_of
 from paintrace.report.contents import ReportJob
 from paintrace.storage import PathLike
 from paintrace.study.checks import is_outside_predictions
 
 if TYPE_CHECKING:
     from paintrace.evaluation.measures import Resampling
-
-KEY = ["method", "variant", "protocol"]
-Key = tuple[str, str, str]
-Row = dict[str, Any]
-
-
-def key_of(row: Row) -> Key:
-    return row["method"], row["variant"], row["protocol"]
 
 
 def is_missing(value: Any) -> bool:
@@ -72,6 +65,11 @@ class Results:
     def members(self) -> pd.DataFrame:
         columns = ["sequence", "subject", "label", "frames", "external"]
         return pd.DataFrame([[getattr(m, name) for name in columns] for m in self.roll.members], columns=columns)
+
+    @property
+    def own_members(self) -> pd.DataFrame:
+        """Without those of `test_dataset`."""
+        return self.members[~self.members["external"]]
 
     @cached_property
     def metrics(self) -> dict[Key, Row]:

@@ -73,5 +73,9 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
+def size_of(recordings: int, subjects: int) -> str:
+    return f"{counted(recordings, 'recording')} of {counted(subjects, 'subject')}"
+
+
 def number(value: float, style: str) -> str:
     return re.sub(r"^-", "−", format(value, f"z{style}"))

@@ -55,10 +55,6 @@ def _label_bars(axes: Axes, results: Results, members: pd.DataFrame, every: int 
     return counts
 
 
-def _own(results: Results) -> pd.DataFrame:
-    return results.members[~results.members["external"]]
-
-
 def overview(results: Results) -> Figure:
     figure, (left, middle, right) = panels("The scored recordings", 3, 2.4)
     members = results.members
@@ -76,7 +72,7 @@ def overview(results: Results) -> Figure:
 
 def labels(results: Results) -> Figure:
     figure, (axes,) = panels(f"Recordings at each {results.roll.label_name} score")
-    counts = _label_bars(axes, results, _own(results))
+    counts = _label_bars(axes, results, results.own_members)
     axes.axhline(counts.mean(), color=GREY, linestyle="--", label="Mean per score")
     legend_below(figure, axes)
     return figure
@@ -84,7 +80,7 @@ def labels(results: Results) -> Figure:
 
 def augmented_labels(results: Results) -> Figure:
     figure, (axes,) = panels(f"Recordings at each {results.roll.label_name} score, after augmentation")
-    own = _own(results)
+    own = results.own_members
     counts = _label_bars(axes, results, own)
     mirrored = Levels.of(results).counts(own["label"][own["label"] >= results.study.gram_gak.augment_from])
     axes.bar(range(len(counts)), mirrored, bottom=counts, color=ORANGE, label="Mirror images, for training only")
@@ -95,7 +91,7 @@ def augmented_labels(results: Results) -> Figure:
 
 def recordings_per_subject(results: Results) -> Figure:
     figure, (axes,) = panels("Recordings of each subject")
-    counts = _own(results).groupby("subject", sort=False).size()
+    counts = results.own_members.groupby("subject", sort=False).size()
     axes.bar(range(len(counts)), counts, color=BLUE)
     name_subjects(axes, list(counts.index), "by name")
     _count_axis(axes)

@@ -5,9 +5,10 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
+from paintrace.evaluation.keys import Key, Row, key_of
 from paintrace.report.figures.counts import Levels
 from paintrace.report.figures.style import BLUE, COLOURS, GREY, ORANGE, legend_below, name_subjects, panels, short
-from paintrace.report.results import Key, Results, Row, is_missing, key_of
+from paintrace.report.results import Results, is_missing
 from paintrace.report.tables.checks import is_covered
 from paintrace.report.wording import protocol_name, row_name, sentence_case
 

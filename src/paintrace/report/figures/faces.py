@@ -36,7 +36,7 @@ class Portrait(NamedTuple):
 
 @lru_cache(1)
 def portrait(results: Results) -> Portrait:
-    own = results.members[~results.members["external"]].sort_values("label", kind="stable")
+    own = results.own_members.sort_values("label", kind="stable")
     ends = own.groupby("subject")["sequence"].agg(["first", "last"])
     if results.study.show_faces:
         ends = ends.loc[[own["subject"].iloc[-1]]]

@@ -5,8 +5,9 @@ from typing import Any
 import numpy as np
 from matplotlib.figure import Figure
 
+from paintrace.evaluation.keys import Key
 from paintrace.report.figures.style import BLUE, COLOURS, GREY, MARKERS, RED, bounds, legend_below, panels
-from paintrace.report.results import Key, Results
+from paintrace.report.results import Results
 from paintrace.report.tables.lee import CLASSIFIERS, auc_measure
 from paintrace.report.wording import FEATURES, MEASURES, method_name, protocol_name, sentence_case
 

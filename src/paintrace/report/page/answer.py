@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from paintrace.evaluation.predictions import WITH_COVARIATES
+from paintrace.evaluation.keys import WITH_COVARIATES, Key, Row, key_of
 from paintrace.evaluation.splits import EXTERNAL
-from paintrace.report.results import Key, Results, Row, key_of
-from paintrace.report.wording import CALIBRATIONS, MEASURES, counted, listed, method_name, number, protocol_name
+from paintrace.report.results import Results
+from paintrace.report.wording import CALIBRATIONS, MEASURES, listed, method_name, number, protocol_name, size_of
 
 _AGAINST_CONTROL = {
     "better": "{} beats the strongest control.",
@@ -50,7 +50,7 @@ def _against_control(results: Results, key: Key, subject: str, *remarks: str) ->
     if paired := results.compared("strongest_control", key):
         row, rival = results.metrics[key], results.metrics[paired["against_method"], paired["against_variant"], key[2]]
         control = f"the strongest control ({method_name(rival['method'], rival['variant']).lower()})"
-        size = f"Tested on {counted(row['recordings'], 'recording')} of {counted(row['subjects'], 'subject')}."
+        size = f"Tested on {size_of(row['recordings'], row['subjects'])}."
         details = [_figures(results, paired, "the method", control), " ".join([size, *remarks])]
         details.append(CALIBRATIONS.get(row["calibration"], _OUTSIDE))
         if rival["calibration"] not in (row["calibration"], "none"):

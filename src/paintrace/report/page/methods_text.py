@@ -7,7 +7,7 @@ from paintrace.evaluation.measures import DRAWS
 from paintrace.evaluation.splits import Protocol
 from paintrace.layouts import REGIONS
 from paintrace.report.results import Results
-from paintrace.report.wording import CALIBRATIONS, counted, listed, method_name, smoothing_name
+from paintrace.report.wording import CALIBRATIONS, counted, listed, method_name, size_of, smoothing_name
 from paintrace.study import Study
 from paintrace.study.checks import is_outside_predictions
 
@@ -19,7 +19,7 @@ def methods_paragraph(results: Results, protocols: list[Protocol]) -> str:
 def _sentences(results: Results, protocols: list[Protocol]) -> Iterator[str]:
     study, roll = results.study, results.roll
     for is_external, own in results.members.groupby("external"):
-        size = f"{counted(len(own), 'recording')} of {counted(own['subject'].nunique(), 'subject')}"
+        size = size_of(len(own), own["subject"].nunique())
         if is_external:
             yield f"A further {size}, from another data set, served only as an external test."
         else:

@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from paintrace.evaluation.keys import Row, key_of
 from paintrace.report import published
-from paintrace.report.results import Results, Row, estimate, is_missing, key_of
+from paintrace.report.results import Results, estimate, is_missing
 from paintrace.report.tables import common
 from paintrace.report.tables.table import SECTION, Column, Table
 from paintrace.report.wording import protocol_name, row_name

@@ -4,7 +4,8 @@ from collections import Counter
 
 import pandas as pd
 
-from paintrace.report.results import KEY, Results, Row, estimate
+from paintrace.evaluation.keys import KEY, Row
+from paintrace.report.results import Results, estimate
 from paintrace.report.tables.common import section_of
 from paintrace.report.tables.table import Column, Table
 from paintrace.report.wording import INTERVALS, counted, method_name, smoothing_name

@@ -3,17 +3,18 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from paintrace.evaluation.keys import Row
 from paintrace.report import published
-from paintrace.report.results import Results, Row, is_missing
+from paintrace.report.results import Results, is_missing
 from paintrace.report.tables.table import IDENTITY, SECTION, Column, Table
 from paintrace.report.wording import (
     CALIBRATIONS,
     INTERVALS,
     control_name,
-    counted,
     protocol_name,
     row_name,
     sentence_case,
+    size_of,
     smoothing_name,
 )
 from paintrace.study.gram import PAPER_LAMBDA, PAPER_SAMPLING, PAPER_SIGMA
@@ -106,8 +107,8 @@ def setting_note(results: Results) -> str:
 
 
 def published_note(results: Results) -> str:
-    own = results.members[~results.members["external"]]
-    size = f"{counted(len(own), 'recording')} of {counted(own['subject'].nunique(), 'subject')}"
+    own = results.own_members
+    size = size_of(len(own), own["subject"].nunique())
     source = f"Published: {published.SOURCES[results.study.dataset.kind]}."
     if results.roll.simulated:
         return f"{source} Ours come from simulated data ({size}), so the two cannot be compared."

@@ -2,8 +2,9 @@
 
 import pandas as pd
 
+from paintrace.evaluation.keys import Row
 from paintrace.report import published
-from paintrace.report.results import Results, Row, estimate
+from paintrace.report.results import Results, estimate
 from paintrace.report.tables.common import NAMED, control_rows, error_column, usual_notes
 from paintrace.report.tables.table import ACROSS, SECTION, Column, Table
 from paintrace.report.wording import protocol_name, smoothing_name

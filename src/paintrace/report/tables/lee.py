@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
+from paintrace.evaluation.keys import Row
 from paintrace.report import published
-from paintrace.report.results import Results, Row, is_missing
+from paintrace.report.results import Results, is_missing
 from paintrace.report.tables.common import NAMED, control_rows, error_column, usual_notes
 from paintrace.report.tables.table import ACROSS, Column, Table
 from paintrace.report.wording import AUC_NOTE, FEATURES, protocol_name

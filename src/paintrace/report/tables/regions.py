@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 import pandas as pd
 
+from paintrace.evaluation.keys import KEY, Key, Row
 from paintrace.report import published
 from paintrace.report.contents import is_unbc_vas
-from paintrace.report.results import KEY, Key, Results, Row, estimate
+from paintrace.report.results import Results, estimate
 from paintrace.report.tables.common import FUSIONS, NAMED, control_rows, error_column, setting_note, usual_notes
 from paintrace.report.tables.table import SECTION, Column, Table
 from paintrace.report.wording import method_name, protocol_name

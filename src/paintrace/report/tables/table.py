@@ -3,7 +3,8 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from paintrace.report.results import KEY, Row, is_missing
+from paintrace.evaluation.keys import KEY, Row
+from paintrace.report.results import is_missing
 from paintrace.report.wording import number
 
 SECTION, ACROSS = "section", "across"

@@ -1,7 +1,8 @@
 """Szczapa et al.'s Tables 3 to 6, on UNBC-McMaster."""
 
+from paintrace.evaluation.keys import Row
 from paintrace.report import published
-from paintrace.report.results import Results, Row
+from paintrace.report.results import Results
 from paintrace.report.tables import common
 from paintrace.report.tables.common import Entry
 from paintrace.report.tables.table import ACROSS, SECTION, Column, Table
