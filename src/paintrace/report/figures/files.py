@@ -1,12 +1,15 @@
 """The figure stages: each figure as PNG and PDF."""
 
+import logging
 import warnings
 from collections.abc import Sequence
+from pathlib import Path
 
 import matplotlib.style
 from matplotlib.figure import Figure
 
 from paintrace.report.contents import SIMULATED, ReportJob
+from paintrace.report.figures.fonts import font_style
 from paintrace.report.figures.style import RED, STYLE
 from paintrace.report.results import Results
 from paintrace.storage import PathLike, writing
@@ -21,8 +24,9 @@ def write_figures(
     trajectories: Sequence[PathLike] = (),
 ) -> None:
     results = Results(job, cohort, files, trajectories)
-    with matplotlib.style.context(["default", STYLE]), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing from")  # a name in another script shows as boxes
+    logging.getLogger("matplotlib.font_manager").setLevel(logging.ERROR)  # an added font may have no bold
+    with matplotlib.style.context(["default", STYLE, font_style(_names(results))]), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing from")  # what no installed font has shows as boxes
         for item, png_path, pdf_path in zip(job.items, png, pdf, strict=True):
             figure, private = item.make(results), job.study.show_faces and "trajectories" in item.needs
             about = {"Title": f"{SIMULATED} data. " * results.roll.simulated + " ".join(figure.get_suptitle().split())}
@@ -31,6 +35,13 @@ def write_figures(
                 figure.savefig(file, format="png", metadata=about)
             with writing(pdf_path, private) as file:
                 figure.savefig(file, format="pdf", metadata=about | {"CreationDate": None})
+
+
+def _names(results: Results) -> str:
+    """All the text in figures that a user chose."""
+    study, subjects = results.study, results.members["subject"].unique()
+    methods = [Path(method).name for method in study.methods]
+    return "".join([results.roll.label_name, *subjects, *methods, *(study.regions or ())])
 
 
 def _lay_out(figure: Figure, simulated: bool) -> None:
