@@ -34,7 +34,7 @@ def train_model(
     blocks: Sequence[PathLike],
     trajectories: Sequence[PathLike],
 ) -> Model:
-    from paintrace.kernel import self_log_gak
+    from paintrace.recommended.apart import log_gak_apart
 
     roll, method = load_roll(cohort), unpack(job.method)
     assert isinstance(method, Recommended)
@@ -50,8 +50,9 @@ def train_model(
     position = {name: i for i, name in enumerate(name for person in people for name in person.faces)}
     channels = replace(ridges.spec, references=tuple(roll.references)).channels_of(people)
     prototypes = [np.array(channel.sequences)[[position[name] for name in basis]] for channel in channels]
-    self_logs = np.vstack(
-        [self_log_gak(list(clips), sigmas=s) for clips, s in zip(prototypes, components.sigmas, strict=True)]
+    # By the code that will score against them, which is then compiled before the first `predict`.
+    self_logs = np.array(
+        [log_gak_apart(clips, clips[:1], sigma)[1] for clips, sigma in zip(prototypes, components.sigmas, strict=True)]
     )
     about = About(
         paintrace_model=VERSION,
