@@ -12,6 +12,7 @@ import numba
 import numpy as np
 from numba.core import caching
 from numba.core.registry import cpu_target
+from numba.core.runtime import rtsys
 from platformdirs import user_cache_path
 
 PACKAGE = Path(__file__).parent
@@ -66,7 +67,9 @@ class _SharedCache(caching.FunctionCache):
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         self._open_index(sig)
         with suppress(Exception):  # a damaged file can raise anything
-            return super().load_overload(sig, target_context)
+            # numba would first load its whole compiler, a third of a short job. Compiled code needs only the runtime.
+            rtsys.initialize(target_context)
+            return self._load_overload(sig, target_context)
         return None
 
     def save_overload(self, sig: Any, data: Any) -> None:

@@ -36,3 +36,24 @@ def test_an_indefinite_kernel_ends():
     fit = fit_svr(padded(np.eye(40) + 0.3 * (noise + noise.T)), rng.uniform(0, 10, 40), [1, 10], 0.1)
     assert np.isfinite(fit.outputs).all()
     np.testing.assert_allclose(fit.weights.sum(axis=1), 0, atol=1e-9)
+
+
+@pytest.mark.parametrize("epsilon", [0, 0.1, 2])
+def test_matches_libsvm_when_most_weights_settle_at_a_bound(epsilon):
+    rng = np.random.default_rng(1)
+    x = rng.normal(size=(700, 3))
+    kernel, y = rbf_kernel(x, gamma=0.05), 5 + x[:, 0] + 2 * rng.normal(size=700)
+    seen, costs = rng.random(700) < 0.9, [0.3, 0.3, 7, 100]
+    fit = fit_svr(padded(kernel), np.where(seen, y, np.nan), costs, epsilon)
+    for C, weights, _, outputs in zip(costs, *fit, strict=True):
+        model = SVR(kernel="precomputed", C=C, epsilon=epsilon, tol=1e-6).fit(kernel[np.ix_(seen, seen)], y[seen])
+        np.testing.assert_allclose(outputs, model.predict(kernel[:, seen]), atol=2e-3)
+        assert np.abs(weights).max() == C and abs(weights.sum()) < 1e-8
+
+
+def test_rows_without_a_label_have_no_influence():
+    rng = np.random.default_rng(2)
+    x, y = rng.normal(size=(300, 3)), np.where(np.arange(300) % 5, rng.uniform(0, 10, 300), np.nan)
+    other = np.where(np.isnan(y)[:, None], rng.normal(size=x.shape), x)
+    fits = [fit_svr(padded(rbf_kernel(each, gamma=0.05)), y, [1, 100], 0.1) for each in (x, other)]
+    np.testing.assert_array_equal(fits[0].weights, fits[1].weights)

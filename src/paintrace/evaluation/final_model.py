@@ -34,7 +34,7 @@ def train_model(
     blocks: Sequence[PathLike],
     trajectories: Sequence[PathLike],
 ) -> Model:
-    from paintrace.recommended.apart import log_gak_apart
+    from paintrace.kernel.apart import log_gak_apart
 
     roll, method = load_roll(cohort), unpack(job.method)
     assert isinstance(method, Recommended)

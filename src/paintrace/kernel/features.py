@@ -30,7 +30,7 @@ class Features(NamedTuple):
     columns: np.ndarray  # the same, for a frame on the right
     spans: np.ndarray  # (parts, 1 + dot products, 6): start in rows, in columns, and length; of floats, then of pairs
     units: np.ndarray  # (parts,): what 1 stands for in a product of pairs
-    rates: np.ndarray  # (σ,): exp(−D / σ²) = 2 ** (rate · D / 2)
+    rates: np.ndarray  # (σ,)
     d: int
     tolerance: float
 
@@ -42,6 +42,11 @@ class _Cuts(NamedTuple):
     head: int
     kept: int
     step: float  # that the other axes are rounded to
+
+
+def rates_of(sigmas: np.ndarray) -> np.ndarray:
+    """exp(−D / σ²) = 2 ** (rate · D / 2)."""
+    return -2 * np.log2(np.e) / sigmas**2
 
 
 def _allowance(sigmas: np.ndarray, longest: int) -> float:
@@ -158,5 +163,4 @@ def encode(
 
     list(parallel_map(write_chunk, range(len(parts[0].chunks))))
     units = np.array([cut.step**2 for cut in cuts], dtype)
-    rates = (-2 * np.log2(np.e) / sigmas**2).astype(dtype)
-    return Features(rows, columns, np.array(spans), units, rates, d, allowance / 8)
+    return Features(rows, columns, np.array(spans), units, rates_of(sigmas).astype(dtype), d, allowance / 8)

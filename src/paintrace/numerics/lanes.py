@@ -105,18 +105,6 @@ load = loader(1)
 
 
 @intrinsic
-def load_widened(_: Any, array: Any, index: Any) -> Any:
-    """As `load`, from float32 into float64 lanes."""
-    lanes = Lanes(types.float64)
-
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        narrow = builder.load(_vector_address(context, builder, signature, args, lanes.count), align=4)
-        return builder.fpext(narrow, context.get_value_type(lanes))
-
-    return lanes(array, index), generate
-
-
-@intrinsic
 def store(_: Any, array: Any, index: Any, value: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
         builder.store(args[2], _vector_address(context, builder, signature, args, value.count), align=4)
@@ -126,10 +114,12 @@ def store(_: Any, array: Any, index: Any, value: Any) -> Any:
 
 @intrinsic
 def largest(_: Any, lanes: Any) -> Any:
-    """The greatest lane, as a plain number."""
+    """The greatest lane, as a plain number. No lane may be NaN."""
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return call(builder, "vector.reduce.fmax", args[0], returns=args[0].type.element)
+        greatest = call(builder, "vector.reduce.fmax", args[0], returns=args[0].type.element)
+        greatest.fastmath.add("nnan")
+        return greatest
 
     return lanes.dtype(lanes), generate
 

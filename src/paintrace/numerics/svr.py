@@ -1,7 +1,10 @@
-"""ε-SVR on a precomputed kernel: libsvm's problem and pair selection, with SIMD and no per-fit overhead.
+"""ε-SVR on a precomputed kernel: libsvm's problem, with SIMD and no per-fit overhead.
 
 It minimises ½ βᵀKβ − yᵀβ + ε Σ|β| over −C ≤ β ≤ C with Σβ = 0. Rows without a label are held at β = 0 and
 never selected, so one kernel matrix serves every fold without being sliced, and they have no influence.
+
+Most weights soon settle at a bound. So each round steps among the unsettled rows alone, and then brings every
+row's residual up to date in float64, which alone decides when to stop.
 """
 
 from collections.abc import Sequence
@@ -11,97 +14,17 @@ import numpy as np
 
 from paintrace.compiled import compiled, inlined
 from paintrace.errors import InputError
-from paintrace.numerics.lane_math import Number, greater_of, if_greater
-from paintrace.numerics.lanes import lane_count, largest, load, load_widened, store, vectors
+from paintrace.numerics.lanes import vectors
+from paintrace.numerics.svr_steps import LANES, Rows, descend, gains
 
-LANES = lane_count(np.float64)
 # libsvm stops at 1e-3, which is enough noise to tip a choice between two close settings. Small problems,
 # whose validation errors lie closest, can afford to go on.
 SMALL, SMALL_TOLERANCE, TOLERANCE = 1000, 1e-6, 1e-3
-FLAT = 1e-12  # stands in for a curvature that is not positive, as the kernel may be indefinite
 MOST_STEPS = 100_000_000
-
-
-class _Rows(NamedTuple):
-    """One value a row, each shaped (vectors, lanes)."""
-
-    residual: np.ndarray  # y − Kβ
-    rising: np.ndarray  # raising β gains residual + rising per unit: ±ε, or −∞ where it cannot rise
-    falling: np.ndarray  # lowering β gains falling − residual
-    diagonal: np.ndarray
-    number: np.ndarray
-
-
-@inlined
-def _set_slopes(rows: _Rows, i: int, beta: float, C: float, epsilon: float) -> None:
-    rows.rising.flat[i] = -np.inf if beta >= C else -epsilon if beta >= 0 else epsilon
-    rows.falling.flat[i] = -np.inf if beta <= -C else -epsilon if beta <= 0 else epsilon
-
-
-@inlined
-def _position_of_largest(values: Number, positions: Number) -> int:
-    return int(largest(if_greater(largest(values), values, -1.0, positions)))
-
-
-@inlined
-def _move(kernel: np.ndarray, rows: _Rows, i: int, j: int, step: float) -> tuple[int, float, float]:
-    """Follow β_i rising and β_j falling by `step`. Returns the best row to raise next, and the best gains."""
-    position = load(rows.number, 0)
-    best_rise = best_fall = position - np.inf
-    for v in range(len(rows.residual)):
-        residual = load(rows.residual, v) - step * (load_widened(kernel, (i, v)) - load_widened(kernel, (j, v)))
-        store(rows.residual, v, residual)
-        rise = residual + load(rows.rising, v)
-        position = if_greater(rise, best_rise, load(rows.number, v), position)
-        best_rise = greater_of(rise, best_rise)
-        best_fall = greater_of(load(rows.falling, v) - residual, best_fall)
-    return _position_of_largest(best_rise, position), largest(best_rise), largest(best_fall)
-
-
-@inlined
-def _partner(kernel: np.ndarray, rows: _Rows, i: int, rise: float) -> int:
-    """The row to lower that, with row i, improves the objective most."""
-    position = load(rows.number, 0)
-    best, own = position - np.inf, rows.diagonal.flat[i]
-    for v in range(len(rows.residual)):
-        slope = greater_of(rise + load(rows.falling, v) - load(rows.residual, v), 0.0)
-        gain = slope * slope / greater_of(own + load(rows.diagonal, v) - 2.0 * load_widened(kernel, (i, v)), FLAT)
-        position = if_greater(gain, best, load(rows.number, v), position)
-        best = greater_of(gain, best)
-    return _position_of_largest(best, position)
-
-
-@compiled
-def _solve(kernel: np.ndarray, rows: _Rows, labels: np.ndarray, costs: np.ndarray, epsilon: float, fit: tuple) -> bool:
-    weights, biases, outputs = fit
-    beta, known = np.zeros(len(labels)), np.flatnonzero(labels == labels)
-    rows.residual[:], rows.rising[:], rows.falling[:] = 0, -np.inf, -np.inf
-    for row in known:
-        rows.residual.flat[row] = labels[row]
-    for c, C in enumerate(costs):  # each solution starts the next
-        for row in known:
-            _set_slopes(rows, row, beta[row], C, epsilon)
-        i, rise, fall = _move(kernel, rows, 0, 0, 0.0)
-        steps = 0
-        while rise + fall >= (SMALL_TOLERANCE if len(known) <= SMALL else TOLERANCE):
-            j = _partner(kernel, rows, i, rise)
-            curvature = rows.diagonal.flat[i] + rows.diagonal.flat[j] - 2.0 * kernel[i, j // LANES, j % LANES]
-            # A step ends at a bound, or at 0, where the slope of ε|β| changes.
-            top, bottom = C if beta[i] >= 0 else 0.0, -C if beta[j] <= 0 else 0.0
-            slope = rise + rows.falling.flat[j] - rows.residual.flat[j]
-            step = min(slope / max(curvature, FLAT), top - beta[i], beta[j] - bottom)
-            beta[i] = top if step == top - beta[i] else beta[i] + step
-            beta[j] = bottom if step == beta[j] - bottom else beta[j] - step
-            _set_slopes(rows, i, beta[i], C, epsilon)
-            _set_slopes(rows, j, beta[j], C, epsilon)
-            i, rise, fall = _move(kernel, rows, i, j, step)
-            steps += 1
-            if steps > MOST_STEPS:
-                return False
-        weights[c], biases[c] = beta, (rise - fall) / 2
-        for i in range(len(labels)):
-            outputs[c, i] = (labels[i] if labels[i] == labels[i] else 0.0) - rows.residual.flat[i] + biases[c]
-    return True
+# As shares of the gap, which is what the best pair of rows gains per unit: where a round ends, and how far from
+# gaining a row may be to take part.
+ROUND_END, MARGIN = 0.15, 0.15
+MOST_COPIED = 0.4  # share of the rows whose part of the kernel is worth copying
 
 
 class Fit(NamedTuple):
@@ -110,6 +33,86 @@ class Fit(NamedTuple):
     weights: np.ndarray  # (costs, rows)
     biases: np.ndarray  # (costs,)
     outputs: np.ndarray  # (costs, rows): f of every row, labelled or not
+
+
+class _State(NamedTuple):
+    known: np.ndarray  # the rows with a label
+    beta: np.ndarray
+    residual: np.ndarray  # y − Kβ, with y = 0 for the others
+
+
+@inlined
+def _gap_and_bias(state: _State, C: float, epsilon: float) -> tuple[float, float]:
+    best_rise = best_fall = -np.inf
+    for row in state.known:
+        rise, fall = gains(state.residual[row], state.beta[row], C, epsilon)
+        best_rise, best_fall = max(best_rise, rise), max(best_fall, fall)
+    return best_rise + best_fall, (best_rise - best_fall) / 2
+
+
+@compiled
+def _round(
+    kernel: np.ndarray, rows: Rows, scratch: np.ndarray, state: _State, settings: tuple[float, float, float], most: int
+) -> int:
+    """Narrow the gap, though not far below the tolerance. Returns the number of steps."""
+    (C, epsilon, tolerance), (known, beta, residual) = settings, state
+    gap, bias = _gap_and_bias(state, C, epsilon)
+    active, count = np.empty(len(known), np.uint32), 0
+    for row in known:
+        active[count] = row
+        count += max(gains(residual[row] - bias, beta[row], C, epsilon)) > -MARGIN * gap
+    active, places, part = active[:count], active[:count], kernel
+    if count <= MOST_COPIED * len(kernel):
+        width = -(-count // LANES) * LANES
+        places, part = np.arange(count).astype(np.uint32), scratch[: count * width].reshape(count, width)
+        for i in range(count):
+            source, target = kernel[active[i]], part[i]
+            for j in range(count):
+                target[j] = source[active[j]]
+            target[count:] = 0
+    moved, width = np.zeros(len(part)), part.shape[1] // LANES
+    rows.rise[:width], rows.fall[:width] = -np.inf, -np.inf
+    for k in range(count):
+        row, i = active[k], places[k]
+        moved[i], rows.diagonal.flat[i] = beta[row], part[i, i]
+        rows.rise.flat[i], rows.fall.flat[i] = gains(residual[row] - bias, beta[row], C, epsilon)
+    # With too many weights off their bounds, the next round could leave out no more rows than this one.
+    free = np.count_nonzero((beta != 0) & (np.abs(beta) < C))
+    end = max(ROUND_END ** (4 if free > MOST_COPIED * len(kernel) else 1) * gap, 0.9 * tolerance)
+    steps = descend(part.reshape(len(part), width, LANES), rows, moved, C, epsilon, end, most)
+    for k in range(count):
+        row, new = active[k], moved[places[k]]
+        if new != beta[row]:
+            source, change, beta[row] = kernel[row], new - beta[row], new
+            for j in range(len(residual)):
+                residual[j] -= change * source[j]
+    return steps
+
+
+@compiled
+def _solve(
+    kernel: np.ndarray, rows: Rows, scratch: np.ndarray, labels: np.ndarray, costs: np.ndarray, epsilon: float
+) -> tuple[bool, Fit]:
+    size, known = len(labels), np.flatnonzero(labels == labels)
+    targets, beta = np.where(labels == labels, labels, 0.0), np.zeros(size)
+    state, tolerance = _State(known, beta, targets.copy()), SMALL_TOLERANCE if len(known) <= SMALL else TOLERANCE
+    fit = Fit(np.empty((len(costs), size)), np.empty(len(costs)), np.empty((len(costs), size)))
+    for c, C in enumerate(costs):
+        # Each solution starts the next. If most weights are at a bound, they will be again.
+        if c and 2 * np.count_nonzero(np.abs(beta) == costs[c - 1]) > len(known):
+            for row in range(size):
+                beta[row] = np.sign(beta[row]) * C if abs(beta[row]) == costs[c - 1] else beta[row] * C / costs[c - 1]
+                state.residual[row] = targets[row] - (targets[row] - state.residual[row]) * C / costs[c - 1]
+        steps = 0
+        while _gap_and_bias(state, C, epsilon)[0] >= tolerance:
+            taken = _round(kernel, rows, scratch, state, (C, epsilon, tolerance), MOST_STEPS - steps)
+            if not taken:
+                return False, fit
+            steps += taken
+        fit.biases[c] = _gap_and_bias(state, C, epsilon)[1]
+        for row in range(size):
+            fit.weights[c, row], fit.outputs[c, row] = beta[row], targets[row] - state.residual[row] + fit.biases[c]
+    return True, fit
 
 
 def empty_kernel(size: int) -> np.ndarray:
@@ -129,16 +132,10 @@ def fit_svr(kernel: np.ndarray, labels: np.ndarray, costs: Sequence[float], epsi
     assert width % LANES == 0 and len(labels) == size and list(costs) == sorted(costs)
     if np.isnan(labels).all():
         raise InputError("A fold has no training recording. Add subjects, or choose a protocol with more folds.")
-    rows = _Rows(*vectors((len(_Rows._fields), width // LANES), np.float64))
-    rows.diagonal.flat[:size], rows.number.flat[:] = kernel.diagonal(), np.arange(width)
-    fit = Fit(np.empty((len(costs), size)), np.empty(len(costs)), np.empty((len(costs), size)))
-    if not _solve(
-        kernel.reshape(size, -1, LANES),
-        rows,
-        np.array(labels, float),
-        np.array(costs, float),
-        float(epsilon),
-        tuple(fit),
-    ):
+    rows = Rows(*vectors((len(Rows._fields), width // LANES), np.float32))
+    rows.number.flat[:] = np.arange(width)
+    scratch = np.empty((int(MOST_COPIED * size) + LANES) ** 2, np.float32)
+    converged, fit = _solve(kernel, rows, scratch, np.array(labels, float), np.array(costs, float), float(epsilon))
+    if not converged:
         raise InputError(f"The SVR did not converge at C = {max(costs):g}. Use a smaller C.")
     return fit

@@ -51,7 +51,7 @@ def score_clips(model: Model, clips: Sequence[Clip], parallel_map: Callable = ma
 
 def _distances(model: Model, clips: Sequence[Clip], region: int, parallel_map: Callable) -> np.ndarray:
     """Δ, shaped (clips, prototypes)."""
-    from paintrace.recommended.apart import log_gak_apart
+    from paintrace.kernel.apart import log_gak_apart
 
     sequences = np.array([clip.regions[region] for clip in clips])
     logs, own = log_gak_apart(sequences, model.prototypes[region], model.components.sigmas[region], parallel_map)

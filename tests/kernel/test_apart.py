@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from paintrace import InputError, log_gak
-from paintrace.recommended.apart import log_gak_apart
+from paintrace.kernel.apart import log_gak_apart
 
 
 def sequences(count, seed):

@@ -10,7 +10,7 @@ import numpy as np
 
 from paintrace.errors import InputError
 from paintrace.kernel.alignment import align
-from paintrace.kernel.features import Features
+from paintrace.kernel.features import Features, rates_of
 from paintrace.kernel.tile import ROWS
 from paintrace.numerics.lanes import lane_count
 
@@ -27,8 +27,8 @@ def log_gak_apart(
     table[:, 0] = np.einsum("ij,ij->i", table[:, 1:], table[:, 1:]) / 2
     if not (np.isfinite(table[:, 0]).all() and sigma > 0):
         raise InputError("A sequence or σ holds NaN, infinity or something else that is not a usable number.")
-    spans, rates = np.array([[(0, 0, 1), (1, 1, width)]]), np.array([-2 * np.log2(np.e) / sigma**2], float)
-    features = Features(table, table, spans, rates, d=1, tolerance=0.0)
+    spans = np.array([[(0, 0, 1, 0, 0, 0), (1, 1, width, 0, 0, 0)]])
+    features = Features(table, table, spans, np.ones(1), rates_of(np.array([sigma], float)), d=1, tolerance=0.0)
     xs, ys = np.split(length * (np.arange(total)[:, None] + [0, 1]), [count])
     lanes = lane_count(table.dtype)
     across = parallel_map(lambda pack: align(features, xs, pack)[0], np.split(ys, range(lanes, len(ys), lanes)))
