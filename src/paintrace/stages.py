@@ -1,5 +1,6 @@
 """The stages in the order of the flow: the function that does each, what it writes, and the code it rests on."""
 
+import gc
 import inspect
 import sys
 import traceback
@@ -101,6 +102,7 @@ def run_job(param: str, files: Iterable[tuple[str, Any]], threads: int, log: Pat
         with suppress(OSError):  # the disk may be full
             Path(log).write_text(text, encoding="utf-8", errors="backslashreplace")
 
+    gc.set_threshold(100_000)  # imports and figures make many objects that stay, so collecting often is wasted
     try:
         with Path(log).open("w", encoding="utf-8", errors="backslashreplace") as file, redirect_stdout(file):
             call_stage(param, dict(files), threads)

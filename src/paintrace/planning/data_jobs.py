@@ -19,7 +19,7 @@ from paintrace.study import Study
 from paintrace.trajectories.specs import PRODUCT, WHOLE_FACE, AlignedSpec, GramSpec, Spec
 from paintrace.trajectories.subject import TrajectoryJob
 
-CELLS_A_SECOND = 7e8  # pairs of frames in one 2D region, on one core
+CELLS_A_SECOND = 1e9  # pairs of frames in one 2D region, on one core
 GPU_IN_CORES = 20  # a cautious guess
 POOL_PER_PROTOTYPE = 2
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 
 LEAST_RECORDINGS = 128  # of a full group
 MOST_RECORDINGS = 3000  # which bounds a block's memory
-USUAL_GROUPS = 12  # 78 blocks
+USUAL_GROUPS = 8  # 36 blocks, each of which prepares its recordings anew
 
 
 def pack_subjects(sizes: Mapping[str, int], earlier: Iterable[list[str]]) -> list[list[str]]:

@@ -63,6 +63,7 @@ class Plan(Struct):
         cost: Cost | None = None,
         key: str = "",
         beyond: Any = None,
+        outputs: Files | None = None,
     ) -> Any:
         """Add a job and give its outputs, or its only one. `beyond` is what else the result depends on.
 
@@ -73,7 +74,7 @@ class Plan(Struct):
         contents = {name: paths for name, paths in inputs.items() if name != "checked"}
         mark = digest(stage, source_digest(STAGES[stage].sources), encoded, contents, beyond)
         key = key or (mark if any("{key}" in pattern for pattern in patterns.values()) else "")
-        outputs: Files = {name: pattern.format(name=self.name, key=key) for name, pattern in patterns.items()}
+        outputs = outputs or {name: pattern.format(name=self.name, key=key) for name, pattern in patterns.items()}
         param = msgspec.json.encode(Call(stage, mark, msgspec.Raw(encoded))).decode()
         self.jobs.setdefault(stage, {})[key] = Job(param, inputs, outputs, cost or Cost())
         return next(iter(outputs.values())) if len(outputs) == 1 else outputs

@@ -39,11 +39,9 @@ def add_reporting(study: Study, roster: Roster, data: DataJobs, results: Files, 
     figures: list[str] = []
     for stage, items in (("data_figures", list(data_figures_of(study))), ("figures", list(result_figures_of(study)))):
         faces: Files = {"trajectories": trajectories} if stage == "data_figures" else {}
-        plan.add(
-            stage, ReportJob(study, roster.protocols, items), inputs(items) | faces, Cost(10, 1000) if faces else cost
-        )
+        job = ReportJob(study, roster.protocols, items)
         paths = {kind: [f"{study.name}/figures/{item.name}.{kind}" for item in items] for kind in ("png", "pdf")}
-        plan.jobs[stage][""].outputs = {**paths}
+        plan.add(stage, job, inputs(items) | faces, Cost(10, 1000) if faces else cost, outputs={**paths})
         figures += paths["png"]
         targets += paths["png"] + paths["pdf"]
 
