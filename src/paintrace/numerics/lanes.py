@@ -105,6 +105,20 @@ load = loader(1)
 
 
 @intrinsic
+def prefetch(_: Any, array: Any, index: Any) -> Any:
+    """Start fetching the vector that `load` would read. It may lie past the array's end."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        place = _vector_address(context, builder, signature, args, Lanes(array.dtype).count)
+        hints = [ir.IntType(32)(each) for each in (0, 3, 1)]  # to be read, from the nearest cache, as data
+        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, *(hint.type for hint in hints)])
+        fetch = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(fetch, [builder.bitcast(place, cgutils.voidptr_t), *hints])
+
+    return types.void(array, index), generate
+
+
+@intrinsic
 def store(_: Any, array: Any, index: Any, value: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
         builder.store(args[2], _vector_address(context, builder, signature, args, value.count), align=4)

@@ -6,9 +6,10 @@ import numpy as np
 
 from paintrace.compiled import inlined
 from paintrace.numerics.lane_math import Number, greater_of, if_greater
-from paintrace.numerics.lanes import lane_count, largest, load, store
+from paintrace.numerics.lanes import lane_count, largest, load, prefetch, store
 
 LANES = lane_count(np.float32)
+AHEAD = 32  # vectors: a large kernel's rows come from main memory
 FLAT = 1e-12  # stands in for a curvature that is not positive, as the kernel may be indefinite
 
 
@@ -40,6 +41,7 @@ def _move(kernel: np.ndarray, rows: Rows, i: int, j: int, step: float) -> tuple[
     position = load(rows.number, 0)
     best_rise = best_fall = position - np.inf
     for v in range(kernel.shape[1]):
+        prefetch(kernel, (j, v + AHEAD))
         change = step * (load(kernel, (i, v)) - load(kernel, (j, v)))
         rise, fall = load(rows.rise, v) - change, load(rows.fall, v) + change
         store(rows.rise, v, rise)
@@ -55,6 +57,7 @@ def _partner(kernel: np.ndarray, rows: Rows, i: int, rise: float) -> int:
     position = load(rows.number, 0)
     best, own = position - np.inf, rows.diagonal.flat[i]
     for v in range(kernel.shape[1]):
+        prefetch(kernel, (i, v + AHEAD))
         slope = greater_of(rise + load(rows.fall, v), 0.0)
         gain = slope * slope / greater_of(own + load(rows.diagonal, v) - 2.0 * load(kernel, (i, v)), FLAT)
         position = if_greater(gain, best, load(rows.number, v), position)
