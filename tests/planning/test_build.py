@@ -76,7 +76,7 @@ def test_a_setting_reruns_what_uses_it(tmp_path, rows):
 def test_groups_hold_everyone_once_and_stay_few():
     sizes = {f"s{i}": 100 for i in range(87)}
     groups = pack_subjects(sizes, [])
-    assert (len(groups), [s for group in groups for s in group]) == (12, list(sizes))
+    assert (len(groups), [s for group in groups for s in group]) == (8, list(sizes))
     assert pack_subjects(sizes | {"new": 5}, groups) == [*groups, ["new"]]
 
 

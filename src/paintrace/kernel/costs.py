@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba.np.unsafe.ndarray import to_fixed_tuple
 
 from paintrace.compiled import inlined
 from paintrace.kernel.features import Features
@@ -60,7 +59,7 @@ def fill_half_costs(tile: Tile, first_row: int, features: Features) -> None:
     spans, d, tolerance = features.spans, features.d, features.tolerance
     for part in range(len(spans)):
         for slot in range(spans.shape[1] - 1):
-            span = to_fixed_tuple(spans[part, slot + 1], 6)
+            span = spans[part, slot + 1]
             multiply_tile(tile.sums, slot, tile.rows, first_row, tile.strip, span, features.units[part])
         for r in range(ROWS):
             cost = _half_cost(tile, first_row + r, r, spans[part, 0, 0], d, tolerance)

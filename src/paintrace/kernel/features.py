@@ -162,5 +162,5 @@ def encode(
             np.concatenate([block for part in blocks for block in part[side]], axis=1, out=out)
 
     list(parallel_map(write_chunk, range(len(parts[0].chunks))))
-    units = np.array([cut.step**2 for cut in cuts], dtype)
+    units: np.ndarray = np.square([cut.step for cut in cuts]).astype(dtype)
     return Features(rows, columns, np.array(spans), units, rates_of(sigmas).astype(dtype), d, allowance / 8)

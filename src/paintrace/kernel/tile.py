@@ -29,10 +29,12 @@ def multiply_tile(_: Any, sums: Any, slot: Any, rows: Any, first_row: Any, strip
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
         sums, slot, rows, first_row, strip, span, unit = zip(args, signature.args, strict=True)
-        places, floats, index = cgutils.unpack_tuple(builder, span[0]), context.get_value_type(lanes), slot[0].type
+        floats, index = context.get_value_type(lanes), slot[0].type
+        places = [builder.load(address(context, builder, span, [index(i)])) for i in range(6)]
         cells = list(product(range(ROWS), range(COLUMNS)))
 
-        def accumulate(starts: list, a: Any, b: Any, length: Any, add_product: Callable) -> list:
+        def accumulate(starts: list, place: list, add_product: Callable) -> list:
+            a, b, length = place
             running = dict(zip(cells, (cgutils.alloca_once_value(builder, each) for each in starts), strict=True))
             with cgutils.for_range(builder, length) as loop:
                 row_k, strip_k = builder.add(a, loop.index), builder.add(b, loop.index)
@@ -41,8 +43,8 @@ def multiply_tile(_: Any, sums: Any, slot: Any, rows: Any, first_row: Any, strip
                     for c in range(COLUMNS)
                 ]
                 for r in range(ROWS):
-                    place = address(context, builder, rows, [builder.add(first_row[0], index(r)), row_k])
-                    row = splat(builder, builder.load(place), lanes.count)
+                    number = address(context, builder, rows, [builder.add(first_row[0], index(r)), row_k])
+                    row = splat(builder, builder.load(number), lanes.count)
                     for c, column in enumerate(columns):
                         builder.store(add_product(row, column, builder.load(running[r, c])), running[r, c])
             return [builder.load(running[cell]) for cell in cells]
@@ -51,14 +53,13 @@ def multiply_tile(_: Any, sums: Any, slot: Any, rows: Any, first_row: Any, strip
         if lanes.dtype == types.float32:
             zeros = [ir.Constant(ir.VectorType(ir.IntType(32), lanes.count), 0)] * len(cells)
             whole = accumulate(
-                zeros, *places[3:], lambda a, b, total: builder.add(emit_pair_products(builder, a, b), total)
+                zeros, places[3:], lambda a, b, total: builder.add(emit_pair_products(builder, a, b), total)
             )
             totals = [
                 builder.fmul(builder.sitofp(each, floats), splat(builder, unit[0], lanes.count)) for each in whole
             ]
-        totals = accumulate(totals, *places[:3], partial(call, builder, "fmuladd"))
+        totals = accumulate(totals, places[:3], partial(call, builder, "fmuladd"))
         for (r, c), total in zip(cells, totals, strict=True):
             builder.store(total, address(context, builder, sums, [slot[0], index(r), index(c)], lanes.count), align=4)
 
-    six = types.UniTuple(types.intp, 6)
-    return types.void(sums, types.intp, rows, types.intp, strip, six, rows.dtype), generate
+    return types.void(sums, types.intp, rows, types.intp, strip, span, rows.dtype), generate
