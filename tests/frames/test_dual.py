@@ -4,6 +4,7 @@ from scipy.optimize import LinearConstraint, minimize
 from sklearn.metrics.pairwise import pairwise_kernels
 from sklearn.svm import SVC
 
+from paintrace.frames import dual
 from paintrace.frames.dual import Bags, solve_dual
 from paintrace.frames.instance_kernel import InstanceKernel, KernelRows
 
@@ -51,6 +52,13 @@ def test_the_objective_equals_a_general_solvers_and_the_primals(seed, kind, C):
     np.testing.assert_allclose(solution.scores, scores, atol=1e-4)
     slacks = (in_bag * np.maximum(1 - signs * scores[used], 0)).max(axis=1)
     assert alpha @ quadratic @ alpha / 2 + C * slacks.sum() == pytest.approx(-general.fun, rel=5e-3)
+
+
+@pytest.mark.parametrize("values", [60, 300])
+def test_a_cache_with_room_for_few_rows_changes_nothing(values, monkeypatch):
+    expected = solved(0, "rbf", 30)[-1]
+    monkeypatch.setattr(dual, "MOST_CACHED_VALUES", values)
+    np.testing.assert_array_equal(solved(0, "rbf", 30)[-1].weights, expected.weights)
 
 
 def test_bags_of_one_instance_give_a_plain_svm():

@@ -1,6 +1,7 @@
 """MI-SVM's inner problem: the SVM for one choice of witnesses, the instances that stand for positive bags."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -10,8 +11,9 @@ from paintrace.frames.newton import newton_steps
 from paintrace.frames.smo import WorkingSet, optimise
 
 TOLERANCE = 1e-3  # in units of the margin, as in LIBSVM
-STEPS_PER_MEMBER = 5
-MOST_ATTEMPTS = 300
+STEPS_PER_MEMBER = 4
+MOST_ATTEMPTS = 400
+MOST_CACHED_VALUES = 2**24
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,7 +23,7 @@ class Bags:
     starts: np.ndarray  # (bags + 1,)
     positive: np.ndarray  # (bags,)
 
-    @property
+    @cached_property
     def owners(self) -> np.ndarray:
         """The bag of every instance and mean."""
         own = np.repeat(np.arange(len(self.positive)), np.diff(self.starts))
@@ -68,7 +70,7 @@ def solve_dual(rows: KernelRows, bags: Bags, witnesses: np.ndarray, C: float, st
     rows.fetch(np.flatnonzero(is_member), promise=np.where(negative[owners], 0, -1))
     scores = rows.combine(weights)
     while True:
-        members = _working_set(rows, bags, is_member, Solution(weights, 0.0, scores), C)
+        members = _working_set(rows, bags, is_member, weights, scores, C)
         bias = _converge(rows.values, members, C)
         weights[members.columns] = members.weights
         scores = rows.combine(weights)
@@ -90,13 +92,17 @@ def _converge(kernel: np.ndarray, members: WorkingSet, C: float) -> float:
     raise InputError(f"MI-SVM did not converge at C = {C:g}. Use a smaller C.")
 
 
-def _working_set(rows: KernelRows, bags: Bags, is_member: np.ndarray, state: Solution, C: float) -> WorkingSet:
+def _working_set(
+    rows: KernelRows, bags: Bags, is_member: np.ndarray, weights: np.ndarray, scores: np.ndarray, C: float
+) -> WorkingSet:
     owners = bags.owners
     members = np.flatnonzero(is_member)
     members = members[np.argsort(owners[members], kind="stable")]
     starts = np.searchsorted(owners[members], np.arange(len(bags.starts)))
-    weights = state.weights[members]
+    weights = weights[members]
     room = C - np.add.reduceat(np.abs(weights), starts[:-1])
     room[room < 1e-12 * C] = 0  # a full bag's sum is C only up to rounding
-    slopes = np.where(bags.positive[owners[members]], 1.0, -1.0) - state.scores[members]
-    return WorkingSet(members, rows.slots[members], starts, bags.positive, room, weights, slopes)
+    slopes = np.where(bags.positive[owners[members]], 1.0, -1.0) - scores[members]
+    places = min(len(members), MOST_CACHED_VALUES // len(members))
+    cache = np.empty((places, len(members)), np.float32), np.full(places, -1)
+    return WorkingSet(members, rows.slots[members], starts, bags.positive, room, weights, slopes, *cache)

@@ -18,12 +18,7 @@ def newton_steps(kernel: np.ndarray, members: WorkingSet) -> None:
     if not 1 < len(free) <= MOST_FREE:
         return
     rows = kernel[np.ix_(members.slots[free], members.columns)].astype(np.float64)
-    owners, weights, slopes, curvature = (
-        owners[free],
-        members.weights[free],
-        members.slopes[free],
-        rows[:, free],
-    )
+    owners, weights, slopes, curvature = owners[free], members.weights[free], members.slopes[free], rows[:, free]
     ridge = RIDGE * (1 + curvature.diagonal().max()) * np.eye(len(free))
     inverse = np.asfortranarray(np.linalg.inv((curvature + curvature.T) / 2 + ridge))
     # Each full bag keeps its sum, and the other bags keep theirs between them.

@@ -12,6 +12,7 @@ import numpy as np
 from paintrace.compiled import compiled, inlined
 
 LEAST_CURVATURE = 1e-12  # identical instances have none
+MEMBER_BITS = 2**24 - 1
 
 
 class WorkingSet(NamedTuple):
@@ -24,81 +25,111 @@ class WorkingSet(NamedTuple):
     room: np.ndarray  # (bags,), C − Σα
     weights: np.ndarray  # (members,)
     slopes: np.ndarray  # (members,), y − Kw
+    rows: np.ndarray  # (places, members), a cache of kernel rows cut down to the members
+    cached: np.ndarray  # (places,), whose row each place holds, or −1
 
 
 @inlined
-def _steepest_pairs(members: WorkingSet) -> tuple[int, int, float, int, int, int]:
-    """The best member to raise and its bag; the least slope free to fall; the best trade in a full bag."""
-    starts, weights, slopes = members.starts, members.weights, members.slopes
-    riser, riser_bag, highest, lowest = -1, -1, -np.inf, np.inf
-    trade_riser, trade_faller, trade_bag, widest = -1, -1, -1, 0.0
+def _mark_bounds(members: WorkingSet, bag: int, bars: np.ndarray) -> None:
+    """bars[0] is ∞ for a member that cannot rise, and bars[1] for one that cannot fall; otherwise they are 0."""
+    grow = 0 if members.positive[bag] else 1
+    for i in range(members.starts[bag], members.starts[bag + 1]):
+        bars[grow, i] = 0 if members.room[bag] > 0 else np.inf
+        bars[1 - grow, i] = 0 if members.weights[i] != 0 else np.inf
+
+
+@inlined
+def _steepest(slopes: np.ndarray, bars: np.ndarray) -> tuple[int, float]:
+    """The best member to raise, and the least slope that is free to fall."""
+    riser, highest, lowest = -1, -np.inf, np.inf
+    for i in range(len(slopes)):
+        if slopes[i] - bars[0, i] > highest:
+            riser, highest = i, slopes[i]
+        if slopes[i] + bars[1, i] < lowest:
+            lowest = slopes[i]
+    return riser, lowest
+
+
+@inlined
+def _best_trade(members: WorkingSet, bars: np.ndarray) -> tuple[int, int, float]:
+    """The riser and faller within a full bag whose slopes differ most, and by how much."""
+    starts, slopes = members.starts, members.slopes
+    riser, faller, widest = -1, -1, 0.0
     for bag in range(len(members.room)):
-        up, down, high, low = -1, -1, -np.inf, np.inf
-        if members.positive[bag]:
-            up = starts[bag]
-            if members.room[bag] > 0:
-                high = slopes[up]
-            if weights[up] > 0:
-                lowest = min(lowest, slopes[up])
-        else:
-            for i in range(starts[bag], starts[bag + 1]):
-                if weights[i] < 0 and slopes[i] > high:
-                    up, high = i, slopes[i]
+        if members.room[bag] <= 0 and starts[bag + 1] - starts[bag] > 1:
+            up, down, high, low = -1, -1, -np.inf, np.inf
+            for i in range(np.uint64(starts[bag]), np.uint64(starts[bag + 1])):
+                if slopes[i] - bars[0, i] > high:
+                    up, high = np.int64(i), slopes[i] - bars[0, i]
                 if slopes[i] < low:
-                    down, low = i, slopes[i]
-            if members.room[bag] > 0:
-                lowest = min(lowest, low)
-            elif high - low > widest:
-                trade_riser, trade_faller, trade_bag, widest = up, down, bag, high - low
-        if high > highest:
-            riser, riser_bag, highest = up, bag, high
-    return riser, riser_bag, lowest, trade_riser, trade_faller, trade_bag
+                    down, low = np.int64(i), slopes[i]
+            if high - low > widest:
+                riser, faller, widest = up, down, high - low
+    return riser, faller, widest
 
 
 @inlined
-def _best_partner(kernel: np.ndarray, diagonal: np.ndarray, members: WorkingSet, riser: int) -> tuple[int, int]:
-    """The member, and its bag, whose fall gains most: (slope difference)² / curvature (Fan, Chen and Lin)."""
-    faller, faller_bag, best = -1, -1, 0.0
-    slot, slope = members.slots[riser], members.slopes[riser]
-    for bag in range(len(members.room)):
-        start = members.starts[bag]
-        if (members.weights[start] if members.positive[bag] else members.room[bag]) > 0:
-            for j in range(start, members.starts[bag + 1]):
-                gap = max(slope - members.slopes[j], 0.0)
-                curvature = diagonal[riser] + diagonal[j] - 2.0 * kernel[slot, members.columns[j]]
-                gain = gap * gap / max(curvature, LEAST_CURVATURE)
-                if gain > best:
-                    faller, faller_bag, best = j, bag, gain
-    return faller, faller_bag
+def _best_partner(row: np.ndarray, diagonal: np.ndarray, slopes: np.ndarray, bars: np.ndarray, riser: int) -> int:
+    """The member whose fall gains most: (slope difference)² / curvature (Fan, Chen and Lin)."""
+    slope, own, best = slopes[riser], diagonal[riser], 0
+    for j in range(len(slopes)):
+        gap = max(slope - slopes[j] - bars[1, j], 0.0)
+        gain = np.float64(gap * gap / max(own + diagonal[j] - 2.0 * row[j], LEAST_CURVATURE))
+        # Positive floats sort as their bits do. With j in the last bits, the search is a maximum, which vectorises.
+        best = max(best, gain.view(np.int64) & ~MEMBER_BITS | j)
+    return best & MEMBER_BITS
+
+
+@inlined
+def _cache_row(kernel: np.ndarray, members: WorkingSet, member: int) -> int:
+    """Where in `members.rows` this member's row lies, until the next call."""
+    place = member % len(members.rows)
+    if members.cached[place] != member:
+        members.cached[place] = member
+        source = kernel[members.slots[member]]
+        for k in range(len(members.columns)):
+            members.rows[place, k] = source[np.uint64(members.columns[k])]
+    return place
+
+
+@inlined
+def _move(members: WorkingSet, member: int, change: float, row: np.ndarray) -> None:
+    members.weights[member] += change
+    for k in range(len(row)):
+        members.slopes[k] -= change * row[k]
 
 
 @compiled
 def optimise(kernel: np.ndarray, members: WorkingSet, tolerance: float, steps: int) -> float:
     """Step in place until no pair's slopes differ by `tolerance`. The bias, or NaN if the steps run out."""
-    columns, slots, _, positive, room, weights, slopes = members
-    diagonal = np.empty(len(columns))
-    for i in range(len(columns)):
-        diagonal[i] = kernel[slots[i], columns[i]]
+    columns, slots, starts, positive, room, weights, slopes, rows, _ = members
+    count = len(columns)
+    diagonal, owners, bars = np.empty(count), np.empty(count, np.int64), np.empty((2, count))
+    for bag in range(len(room)):
+        _mark_bounds(members, bag, bars)
+        for i in range(starts[bag], starts[bag + 1]):
+            diagonal[i], owners[i] = kernel[slots[i], columns[i]], bag
     for _step in range(steps):
-        i, i_bag, lowest, trade_riser, j, j_bag = _steepest_pairs(members)
+        i, lowest = _steepest(slopes, bars)
+        trade_riser, j, trade_gap = _best_trade(members, bars)
         gap = slopes[i] - lowest
-        trade_gap = slopes[trade_riser] - slopes[j] if j_bag >= 0 else 0.0
         if max(gap, trade_gap) < tolerance:
             return (slopes[i] + lowest) / 2
         if trade_gap >= gap:
-            i, i_bag = trade_riser, j_bag
-        else:
-            j, j_bag = _best_partner(kernel, diagonal, members, i)
-        curvature = diagonal[i] + diagonal[j] - 2.0 * kernel[slots[i], columns[j]]
+            i = trade_riser
+        raised = rows[_cache_row(kernel, members, i)]
+        if trade_gap < gap:
+            j = _best_partner(raised, diagonal, slopes, bars, i)
+        i_bag, j_bag = owners[i], owners[j]
+        curvature = diagonal[i] + diagonal[j] - 2.0 * raised[j]
         step = (slopes[i] - slopes[j]) / max(curvature, LEAST_CURVATURE)
         step = min(step, room[i_bag] if positive[i_bag] else -weights[i])
         if i_bag != j_bag:
             step = min(step, weights[j] if positive[j_bag] else room[j_bag])
             room[i_bag] += -step if positive[i_bag] else step
             room[j_bag] += step if positive[j_bag] else -step
-        weights[i] += step
-        weights[j] -= step
-        raised, lowered = kernel[slots[i]], kernel[slots[j]]
-        for k in range(len(columns)):
-            slopes[k] -= step * (np.float64(raised[columns[k]]) - lowered[columns[k]])
+        _move(members, i, step, raised)
+        _move(members, j, -step, rows[_cache_row(kernel, members, j)])
+        _mark_bounds(members, i_bag, bars)
+        _mark_bounds(members, j_bag, bars)
     return np.nan
