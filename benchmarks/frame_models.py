@@ -20,7 +20,7 @@ from paintrace import MISVM
 from paintrace.frames.bags import bag_frames
 from paintrace.frames.features import frame_features
 from paintrace.frames.first_level import score_frames, train_first_level, training_set
-from paintrace.frames.misvm import fit_misvm, score_bags
+from paintrace.frames.misvm import fit_misvm, score_instances
 from paintrace.simulate import simulate_cohort
 from paintrace.study.frames import DeepFaceLIFTSettings, MISVMSettings
 
@@ -76,7 +76,7 @@ def mesh() -> None:
     print(f"clustering 600 mesh frames: {1000 * clustering:.0f} ms")
     fit_misvm(bags[:26], labels[:26] > 4, MISVMSettings())
     models, fitting = timed(fit_misvm, bags[:247], labels[:247] > 4, MISVMSettings())
-    _, scoring = timed(score_bags, models, bags[247:])
+    _, scoring = timed(score_instances, models, bags[247:])
     print(f"mesh MI-SVM, 247 bags, three values of C: {fitting:.2f} s; scoring 72 bags: {scoring:.2f} s")
 
 

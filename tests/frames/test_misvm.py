@@ -9,7 +9,7 @@ from paintrace.errors import InputError
 from paintrace.frames import instance_kernel
 from paintrace.frames.bags import bag_frames
 from paintrace.frames.features import frame_features
-from paintrace.frames.misvm import fit_misvm, score_bags, score_instances
+from paintrace.frames.misvm import fit_misvm, score_instances
 from paintrace.simulate import simulate_cohort
 from paintrace.study.frames import MISVMSettings
 
@@ -24,6 +24,12 @@ def planted(count=40, size=8, features=4, shift=5, seed=0):
     )
     bags[positive == 1, 2, :2] += shift
     return bags, positive
+
+
+def score_bags(models, bags):
+    """Two (C values, bags) arrays: each bag's score, and the position of the instance that gave it."""
+    scores = score_instances(models, bags)
+    return tuple(np.column_stack([pick(each, axis=1) for each in scores]) for pick in (np.max, np.argmax))
 
 
 def objective(models, bags, positive, C):
@@ -83,6 +89,16 @@ def test_unseen_bags_are_ranked_by_their_planted_instance(kernel):
     assert min(roc_auc_score(truth, row) for row in scores) > 0.97
     assert np.mean(best[:, truth == 1] == 2) > 0.97
     np.testing.assert_allclose(score_bags(models, unseen[-1:])[0], scores[:, -1:], atol=1e-4)
+
+
+@pytest.mark.parametrize("kernel", ["rbf", "linear"])
+def test_rounding_many_features_to_16_bits_keeps_the_scores(kernel, monkeypatch):
+    bags, positive = planted(features=301, shift=20)
+    scores = []
+    for rounded in (False, True):
+        monkeypatch.setattr(instance_kernel, "rounding_pays", lambda _, rounded=rounded: rounded)
+        scores.append(score_instances(fit_misvm(bags, positive, MISVMSettings(kernel=kernel)), bags))
+    np.testing.assert_allclose(*scores, atol=0.01)
 
 
 def test_the_second_start_escapes_a_poor_local_optimum():

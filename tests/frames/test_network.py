@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from paintrace.frames import network as network_module
 from paintrace.frames.network import Network, activations, backpropagate, dropout_masks, initial_network
 
 WIDTHS = (5, 9, 8, 6, 7, 2)
@@ -9,9 +10,9 @@ WIDTHS = (5, 9, 8, 6, 7, 2)
 def literal_loss(network, inputs, targets, masks):
     values = inputs
     for number, (weights, biases) in enumerate(network.layers[:-1], start=1):
-        values = np.maximum(values @ weights.T + biases, 0) * masks.get(number, 1)
+        values = np.maximum(values @ weights + biases, 0) * masks.get(number, 1)
     weights, biases = network.layers[-1]
-    return np.nansum((values @ weights.T + biases - targets) ** 2) / (2 * len(inputs))
+    return np.nansum((values @ weights + biases - targets) ** 2) / (2 * len(inputs))
 
 
 @pytest.mark.parametrize("dropout", [0, 0.5])
@@ -31,6 +32,21 @@ def test_gradients_match_finite_differences(dropout, dtype, tolerance):
     expected = [(loss(step) - loss(-step)) / 2e-6 for step in 1e-6 * np.eye(len(network.parameters))]
     assert all(np.abs(weights).max() > 1e-3 for weights, _ in gradient.layers)
     np.testing.assert_allclose(gradient.parameters, expected, atol=tolerance)
+
+
+def test_rounding_to_16_bits_keeps_every_layers_gradient(monkeypatch):
+    rng, widths = np.random.default_rng(0), (501, 130, 20, 10, 20, 1)
+    network = initial_network(widths, rng)
+    for _, biases in network.layers[:-1]:
+        biases += 20 * rng.choice([-1, 1], len(biases))  # rounding must not tip a unit over zero
+    inputs, targets = rng.standard_normal((99, 501), np.float32), rng.standard_normal((99, 1), np.float32)
+    masks = dropout_masks(network, 99, 0.5, rng)
+    exact, rounded = (Network(widths, np.empty_like(network.parameters)) for _ in range(2))
+    for gradient in (exact, rounded):
+        monkeypatch.setattr(network_module, "rounding_pays", lambda _, on=gradient is rounded: on)
+        backpropagate(network, inputs, targets, masks, gradient)
+    for (weights, _), (expected, _) in zip(rounded.layers, exact.layers, strict=True):
+        assert 0 < np.linalg.norm(weights - expected) < 1e-3 * np.linalg.norm(expected)
 
 
 def test_dropout_follows_the_second_and_third_layers_and_keeps_the_mean():

@@ -3,7 +3,7 @@ import pytest
 from sklearn.preprocessing import StandardScaler
 
 from paintrace.errors import InputError
-from paintrace.frames.scaling import fit_scaling, frame_moments
+from paintrace.frames.scaling import fit_scaling, stacked_moments
 
 
 def recordings():
@@ -14,7 +14,7 @@ def recordings():
 def test_scaling_equals_scikit_learns_on_the_joined_frames():
     joined = np.concatenate(recordings())
     expected = StandardScaler().fit_transform(joined)
-    for moments in (None, np.array([frame_moments(frames) for frames in recordings()])):
+    for moments in (None, stacked_moments(recordings())):
         np.testing.assert_allclose(fit_scaling(recordings(), moments).apply(joined), expected, atol=1e-6)
 
 

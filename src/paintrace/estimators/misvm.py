@@ -10,7 +10,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from paintrace.errors import InputError
 from paintrace.frames.checks import as_settings
-from paintrace.frames.misvm import fit_misvm, score_bags, score_instances
+from paintrace.frames.misvm import fit_misvm, score_instances
 from paintrace.study.frames import BagKernel, MISVMSettings
 
 _DEFAULTS = MISVMSettings()
@@ -54,8 +54,7 @@ class MISVM(ClassifierMixin, BaseEstimator):
 
     def decision_function(self, X: Sequence[np.ndarray]) -> np.ndarray:
         """(bags,): the best instance's decision value, above 0 for `classes_[1]`."""
-        check_is_fitted(self)
-        return score_bags(self.models_, X)[0][0]
+        return np.array([scores.max() for scores in self.instance_scores(X)])
 
     def predict(self, X: Sequence[np.ndarray]) -> np.ndarray:
         positive = self.decision_function(X) > 0

@@ -2,7 +2,7 @@
 
 import math
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from paintrace.errors import InputError
 from paintrace.frames.adam import Adam
+from paintrace.frames.batches import batches
 from paintrace.frames.checks import as_columns, as_recordings
 from paintrace.frames.network import Network, activations, backpropagate, dropout_masks, initial_network
 from paintrace.frames.scaling import Scaling, fit_scaling, require_variation, stacked_moments
@@ -40,11 +41,11 @@ def training_set(
     personal: ArrayLike | None = None,
     moments: np.ndarray | None = None,
 ) -> TrainingSet:
-    """Recordings are (frames, features) arrays, which may be read-only memory maps and are never copied.
+    """Recordings are (frames, features) arrays, which may be read-only memory maps. C-ordered ones are not copied.
 
     `labels` is (recordings,) or (recordings, outputs), with the main label first and NaN for a missing
-    extra one. `personal` is (recordings, columns), and joins every frame's features. `moments` stacks
-    each recording's `frame_moments`; without it, every frame is read once to find them.
+    extra one. `personal` is (recordings, columns), and joins every frame's features. `moments` is their
+    `stacked_moments`; without it, every frame is read once to find them.
     """
     recordings = as_recordings(recordings)
     count = len(recordings)
@@ -88,9 +89,10 @@ def train_first_level(training: TrainingSet, settings: DeepFaceLIFTSettings, see
     targets = ((labels - model.label_mean) / divisor).astype(np.float32)
     gradient = Network(widths, np.empty_like(network.parameters))
     optimiser = Adam(network.parameters, settings.learning_rate)
-    for sources, frames in _batches(recordings, settings, rng):
-        masks = dropout_masks(network, len(frames), settings.dropout, rng)
-        backpropagate(network, model.inputs(frames, personal[sources]), targets[sources], masks, gradient)
+    personal = model.personal_scaling.apply(personal)
+    for sources, inputs in batches(recordings, model.frame_scaling, personal, settings, rng):
+        masks = dropout_masks(network, len(inputs), settings.dropout, rng)
+        backpropagate(network, inputs, targets[sources], masks, gradient)
         optimiser.step(gradient.parameters)
     _check_learning(model, training)
     return model
@@ -126,23 +128,6 @@ def _check_learning(model: FirstLevel, training: TrainingSet) -> None:
             "The network gives one score to all recordings. Use a smaller learning rate or wider layers.",
             stacklevel=3,
         )
-
-
-def _batches(
-    recordings: list[np.ndarray], settings: DeepFaceLIFTSettings, rng: np.random.Generator
-) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-    """Each batch's recording numbers and frames. All frames are equally likely; one buffer is reused."""
-    starts = np.cumsum([0, *map(len, recordings)])
-    size = min(settings.batch_size, settings.frames_per_epoch)
-    buffer = np.empty((size, recordings[0].shape[1]), np.result_type(*{r.dtype for r in recordings}))
-    for _ in range(settings.epochs):
-        drawn = rng.choice(starts[-1], settings.frames_per_epoch, replace=settings.frames_per_epoch > starts[-1])
-        for batch in np.split(drawn, range(size, len(drawn), size)):
-            sources = np.searchsorted(starts, batch, side="right") - 1
-            places = zip(sources.tolist(), (batch - starts[sources]).tolist(), strict=True)
-            for row, (source, frame) in enumerate(places):
-                buffer[row] = recordings[source][frame]
-            yield sources, buffer[: len(batch)]
 
 
 def _as_labels(values: ArrayLike, recordings: int) -> np.ndarray:

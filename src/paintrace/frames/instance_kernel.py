@@ -6,6 +6,7 @@ import numpy as np
 
 from paintrace.compiled import compiled
 from paintrace.errors import InputError
+from paintrace.frames.products import lay_out, product, rounding_pays
 from paintrace.study.frames import BagKernel
 
 # Every row of 25,000 instances fits. Past that, it depends on how many become support vectors.
@@ -45,6 +46,7 @@ class KernelRows:
         # Memory is only taken up by the rows that get written.
         self.values = np.empty((min(count, MOST_KERNEL_BYTES // (4 * count)), count), np.float32)
         self.slots = np.full(count, -1)
+        self._columns = lay_out(instances.T, rounding_pays(instances))
         self._used = 0
 
     def fetch(self, needed: np.ndarray, promise: np.ndarray) -> None:
@@ -64,7 +66,7 @@ class KernelRows:
             others = np.setdiff1d(np.flatnonzero(self.slots < 0), missing, assume_unique=True)
             missing = np.append(missing, others[np.argsort(-promise[others])[:spare]])
         block = self.values[self._used : self._used + len(missing)]
-        np.matmul(self.instances[missing], self.instances.T, out=block)
+        product(self.instances[missing], self._columns, out=block)
         self.kernel.from_products(block, self.norms[missing], self.norms)
         self.slots[missing] = self._used + np.arange(len(missing))
         self._used += len(missing)

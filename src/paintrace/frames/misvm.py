@@ -65,13 +65,6 @@ def score_instances(models: BagModels, bags: Sequence[np.ndarray]) -> list[np.nd
     return np.split(scores, starts[1:-1], axis=1)
 
 
-def score_bags(models: BagModels, bags: Sequence[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
-    """Two (C values, bags) arrays: each bag's score, and the position in it of the instance that gave it."""
-    scores = score_instances(models, bags)
-    best = np.column_stack([instances.argmax(axis=1) for instances in scores])
-    return np.column_stack([instances.max(axis=1) for instances in scores]), best
-
-
 def _instances_and_means(bags: list[np.ndarray], layout: Bags, scaling: Scaling) -> np.ndarray:
     instances = np.empty((len(layout.owners), bags[0].shape[1]), np.float32)
     *blocks, means = np.split(instances, layout.starts[1:])

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from paintrace.compiled import compiled
+from paintrace.compiled import compiled, inlined
 from paintrace.errors import InputError
 
-# In standard deviations. Sums of the squares of such values still fit in float32.
-FARTHEST = 1e15
+# In standard deviations. Sums of the squares of such values, and of a layer's outputs for them, still fit in float32.
+FARTHEST = np.float32(1e12)
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,21 +23,15 @@ class Scaling:
         """(frames, features) in float32, rounded last so that a large offset costs no precision."""
         if out is None:
             out = np.empty(frames.shape, np.float32)
-        if _standardise(np.ascontiguousarray(frames), self.mean, self.factor, out):
-            raise InputError("A feature is NaN, infinite or far outside the range of the training frames.")
+        require_usable(_standardise(np.ascontiguousarray(frames), self.mean, self.factor, out))
         return out
 
 
-def frame_moments(frames: np.ndarray) -> np.ndarray:
-    """(2, features) in float64: each feature's mean and variance over one recording's frames."""
-    return _moments(np.ascontiguousarray(frames), np.ones(len(frames)))
-
-
 def stacked_moments(recordings: Sequence[np.ndarray]) -> np.ndarray:
-    """(recordings, 2, features): the `frame_moments` of each."""
+    """(recordings, 2, features): each feature's mean and variance over each recording's frames, in float64."""
     moments = np.empty((len(recordings), 2, recordings[0].shape[1]))
     for row, frames in enumerate(recordings):
-        moments[row] = frame_moments(frames)
+        moments[row] = _moments(np.ascontiguousarray(frames), np.ones(len(frames)))
     return moments
 
 
@@ -57,6 +51,11 @@ def fit_scaling(recordings: Sequence[np.ndarray], moments: np.ndarray | None = N
     mean, variance_of_means = _moments(moments[:, 0], lengths)
     spread = np.sqrt(variance_of_means + lengths @ moments[:, 1] / lengths.sum())
     return Scaling(mean, 1 / np.where(spread > 0, spread, np.inf))
+
+
+def require_usable(usable: bool) -> None:
+    if not usable:
+        raise InputError("A feature is NaN, infinite or far outside the range of the training frames.")
 
 
 def require_variation(*scalings: Scaling) -> None:
@@ -83,13 +82,19 @@ def _moments(frames: np.ndarray, weights: np.ndarray) -> np.ndarray:
     return moments
 
 
+@inlined
+def standardise_frame(frame: np.ndarray, mean: np.ndarray, factor: np.ndarray, out: np.ndarray) -> bool:
+    """Fill the start of `out`, and tell whether all values are usable."""
+    usable = True
+    for feature in range(len(frame)):
+        out[feature] = value = np.float32((frame[feature] - mean[feature]) * factor[feature])
+        usable &= abs(value) <= FARTHEST
+    return usable
+
+
 @compiled
-def _standardise(frames: np.ndarray, mean: np.ndarray, factor: np.ndarray, out: np.ndarray) -> int:
-    """Fill the first columns of `out`, and count the unusable values."""
-    unusable = 0
-    for frame in range(frames.shape[0]):
-        for feature in range(frames.shape[1]):
-            value = (frames[frame, feature] - mean[feature]) * factor[feature]
-            unusable += not abs(value) <= FARTHEST
-            out[frame, feature] = value
-    return unusable
+def _standardise(frames: np.ndarray, mean: np.ndarray, factor: np.ndarray, out: np.ndarray) -> bool:
+    usable = True
+    for row in range(len(frames)):
+        usable &= standardise_frame(frames[row], mean, factor, out[row])
+    return usable
