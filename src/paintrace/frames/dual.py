@@ -11,8 +11,8 @@ from paintrace.frames.newton import newton_steps
 from paintrace.frames.smo import WorkingSet, optimise
 
 TOLERANCE = 1e-3  # in units of the margin, as in LIBSVM
-STEPS_PER_MEMBER = 4
-MOST_ATTEMPTS = 400
+# Pairwise steps for each member. The first attempt usually suffices; where not, Newton steps do better.
+ATTEMPTS = (5,) + (2,) * 750
 MOST_CACHED_VALUES = 2**24
 
 
@@ -84,8 +84,8 @@ def solve_dual(rows: KernelRows, bags: Bags, witnesses: np.ndarray, C: float, st
 
 
 def _converge(kernel: np.ndarray, members: WorkingSet, C: float) -> float:
-    for _ in range(MOST_ATTEMPTS):
-        bias = optimise(kernel, members, tolerance_for(C), STEPS_PER_MEMBER * len(members.columns))
+    for steps in ATTEMPTS:
+        bias = optimise(kernel, members, tolerance_for(C), steps * len(members.columns))
         if not np.isnan(bias):
             return bias
         newton_steps(kernel, members)
