@@ -28,7 +28,7 @@ class FrameNetwork(Learner, frozen=True, kw_only=True):
         return tuple(self.settings.extra_labels)
 
     def seconds(self, recordings: int) -> float:
-        return self.settings.epochs * self.settings.frames_per_epoch * (3e-5 if self.features == "mesh" else 5e-6)
+        return self.settings.epochs * self.settings.frames_per_epoch * (1.8e-5 if self.features == "mesh" else 2.4e-6)
 
     def megabytes(self, recordings: int, frames: float) -> float:
         return 4e-6 * recordings * frames * (3660 if self.features == "mesh" else 210)

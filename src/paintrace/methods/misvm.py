@@ -23,10 +23,10 @@ class BagSVMs(Learner, frozen=True, kw_only=True):
     uses = "frames"
 
     def seconds(self, recordings: int) -> float:
-        return (recordings * self.size) ** 2 * (2e-8 if self.features == "mesh" else 6e-9)
+        return (recordings * self.size) ** 2 * (1.2e-8 if self.features == "mesh" else 4e-9)
 
     def megabytes(self, recordings: int, frames: float) -> float:
-        values = recordings * (frames + 3 * self.size) * (3660 if self.features == "mesh" else 210)
+        values = recordings * (frames + 4 * self.size) * (3660 if self.features == "mesh" else 210)
         return 4e-6 * values + min(4e-6 * (recordings * self.size) ** 2, 2500)
 
     def outputs(self, data: Data, trainings: Sequence[Training]) -> Iterable[np.ndarray]:
