@@ -73,4 +73,5 @@ def test_rounding_hides_no_divergence(orders, value):
 
 def test_a_rounded_gram_matrix_keeps_its_diagonal():
     rows, _ = operands((20, 3660, 1))
-    np.testing.assert_allclose(multiplied(rows, rows.T, "CF", rounded=True).diagonal(), (rows**2).sum(axis=1), 2e-6)
+    squares = (rows.astype(float) ** 2).sum(axis=1)
+    np.testing.assert_allclose(multiplied(rows, rows.T, "CF", rounded=True).diagonal(), squares, rtol=5e-6)

@@ -50,7 +50,7 @@ def _pool(recordings: Sequence[np.ndarray]) -> List:
     """A list that compiled code can index. It holds one type, so arrays of another order or precision are copied."""
     dtype, pool = np.result_type(*{frames.dtype for frames in recordings}), None
     for frames in recordings:
-        view = np.require(frames, dtype, "CA").view()
+        view = np.require(frames, dtype, ["C", "A"]).view()
         view.flags.writeable = False
         pool = _appended(pool, view)
     return pool

@@ -37,7 +37,8 @@ def lay_out(right: np.ndarray, rounded: bool = False) -> Columns:
     if not rounded:
         return Columns(_panels(right), NO_UNITS, right.shape[1])
     if right.flags.c_contiguous:
-        return Columns(*_rounded_panels(right), right.shape[1])
+        panels, units = _rounded_panels(right)
+        return Columns(panels, units, right.shape[1])
     pairs, units = round_rows(right.T)
     panels = _panels(pairs.T)
     return Columns(panels, np.pad(units, (0, -len(units) % panels.shape[2])), len(units))
@@ -66,7 +67,7 @@ def _empty_panels(depth: int, columns: int, dtype: type) -> np.ndarray:
     itemsize = np.empty(0, dtype).itemsize
     width = VECTORS * VECTOR_BYTES // itemsize
     count = -(-columns // width)
-    raw = np.empty(count * depth * width + width, dtype)
+    raw: np.ndarray = np.empty(count * depth * width + width, dtype)
     start = -np.int64(raw.ctypes.data) % VECTOR_BYTES // itemsize
     return raw[start : start + count * depth * width].reshape(count, depth, width)
 

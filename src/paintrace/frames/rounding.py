@@ -33,7 +33,7 @@ def round_rows(matrix: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 
 @inlined
-def _pair(low: float, high: float) -> int:
+def _pair(low: float, high: float) -> np.int32:
     return np.int32(np.rint(low)) & 0xFFFF | np.int32(np.rint(high)) << 16
 
 

@@ -88,7 +88,7 @@ def standardise_frame(frame: np.ndarray, mean: np.ndarray, factor: np.ndarray, o
     usable = True
     for feature in range(len(frame)):
         out[feature] = value = np.float32((frame[feature] - mean[feature]) * factor[feature])
-        usable &= abs(value) <= FARTHEST
+        usable &= bool(abs(value) <= FARTHEST)
     return usable
 
 

@@ -58,11 +58,11 @@ def _best_trade(members: WorkingSet, bars: np.ndarray) -> tuple[int, int, float]
     for bag in range(len(members.room)):
         if members.room[bag] <= 0 and starts[bag + 1] - starts[bag] > 1:
             up, down, high, low = -1, -1, -np.inf, np.inf
-            for i in range(np.uint64(starts[bag]), np.uint64(starts[bag + 1])):
+            for i in range(starts[bag], starts[bag + 1]):
                 if slopes[i] - bars[0, i] > high:
-                    up, high = np.int64(i), slopes[i] - bars[0, i]
+                    up, high = i, slopes[i] - bars[0, i]
                 if slopes[i] < low:
-                    down, low = np.int64(i), slopes[i]
+                    down, low = i, slopes[i]
             if high - low > widest:
                 riser, faller, widest = up, down, high - low
     return riser, faller, widest
@@ -76,7 +76,7 @@ def _best_partner(row: np.ndarray, diagonal: np.ndarray, slopes: np.ndarray, bar
         gap = max(slope - slopes[j] - bars[1, j], 0.0)
         gain = np.float64(gap * gap / max(own + diagonal[j] - 2.0 * row[j], LEAST_CURVATURE))
         # Positive floats sort as their bits do. With j in the last bits, the search is a maximum, which vectorises.
-        best = max(best, gain.view(np.int64) & ~MEMBER_BITS | j)
+        best = max(best, int(gain.view(np.int64)) & ~MEMBER_BITS | j)
     return best & MEMBER_BITS
 
 
