@@ -1,17 +1,13 @@
 """Draw standardised training frames at random, straight from recordings that may be memory maps."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 import numpy as np
-from numba import types
-from numba.core import cgutils
 from numba.typed import List
 
 from paintrace.compiled import compiled, inlined
 from paintrace.frames.scaling import Scaling, require_usable, standardise_frame
-from paintrace.frames.tile import call_void
-from paintrace.numerics.lanes import address, intrinsic
+from paintrace.numerics.lanes import prefetch
 from paintrace.study.frames import DeepFaceLIFTSettings
 
 FRAMES_AHEAD = 2
@@ -85,16 +81,6 @@ def _standardise_and_prefetch(
     usable = True
     for start in range(0, len(frame), PIECE):
         for feature in range(start, min(start + PIECE, len(frame)), CACHE_LINE // frame.itemsize):
-            _prefetch(coming, feature)
+            prefetch(coming, feature)
         usable &= standardise_frame(frame[start : start + PIECE], mean[start:], factor[start:], out[start:])
     return usable
-
-
-@intrinsic
-def _prefetch(_: Any, array: Any, index: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        pointer = builder.bitcast(address(context, builder, (args[0], array), args[1:]), cgutils.voidptr_t)
-        operands = [pointer, *map(cgutils.int32_t, (0, 2, 1))]  # for reading, into the second level, as data
-        call_void(builder, "llvm.prefetch.p0", operands)
-
-    return types.void(array, types.intp), generate

@@ -1,14 +1,13 @@
 """The register tile of a matrix product, for floats and for pairs of 16-bit numbers."""
 
-from itertools import product
 from typing import Any
 
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 
-from paintrace.numerics.lanes import REGISTERS, VECTOR_BYTES, call, intrinsic, splat
-from paintrace.numerics.pairs import emit_pair_products
+from paintrace.numerics.lanes import REGISTERS, VECTOR_BYTES, call_named, intrinsic, splat
+from paintrace.numerics.register_tile import emit_products
 
 # As many running sums as fit in the registers beside their operands.
 ROWS, VECTORS = 6, REGISTERS // 8
@@ -19,7 +18,7 @@ def fill_tile(_: Any, left: Any, panel: Any, row_units: Any, column_units: Any, 
     """out = left @ panel, cut to the shape of `out`: at most ROWS rows, and VECTORS vectors of columns.
 
     An int32 holds a pair of numbers. Only such sums are multiplied by their row's and column's unit.
-    `left` may have any strides. The loops are unrolled as the code is generated, so that sums stay in registers.
+    `left` may have any strides.
     """
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
@@ -48,8 +47,8 @@ class _Array:
             address = builder.gep(address, [builder.mul(position, stride)])
         return builder.bitcast(address, kind.as_pointer())
 
-    def repeated(self, index: tuple, lanes: int) -> Any:
-        return splat(self.builder, self.builder.load(self.pointer(index, self.item)), lanes)
+    def number(self, index: tuple) -> Any:
+        return self.builder.load(self.pointer(index, self.item))
 
     def vector(self, row: tuple, column: int, lanes: int) -> Any:
         start = self.builder.gep(self.pointer((*row, 0), self.item), [cgutils.intp_t(column)])
@@ -61,12 +60,7 @@ class _Array:
         columns = ir.Constant(ir.VectorType(cgutils.int32_t, lanes), list(range(column, column + lanes)))
         inside = builder.icmp_signed("<", columns, splat(builder, builder.trunc(self.shape[1], cgutils.int32_t), lanes))
         args = [vector, self.pointer((row, column), vector.type), cgutils.int32_t(4), inside]
-        call_void(builder, f"llvm.masked.store.v{lanes}{self.item.intrinsic_name}.p0", args)
-
-
-def call_void(builder: Any, name: str, args: list) -> None:
-    kind = ir.FunctionType(ir.VoidType(), [arg.type for arg in args])
-    builder.call(cgutils.get_or_insert_function(builder.module, kind, name), args)
+        call_named(builder, f"llvm.masked.store.v{lanes}{self.item.intrinsic_name}.p0", args)
 
 
 def _emit_tile(builder: Any, columns: range, *arrays: Any) -> None:
@@ -76,22 +70,18 @@ def _emit_tile(builder: Any, columns: range, *arrays: Any) -> None:
     # Rows past the end repeat the last.
     rows = [builder.select(builder.icmp_signed("<", r, last), r, last) for r in map(cgutils.intp_t, range(ROWS))]
     zero = ir.Constant(ir.VectorType(left.item, lanes), None)
-    sums = {cell: cgutils.alloca_once_value(builder, zero) for cell in product(range(ROWS), columns)}
-    with cgutils.for_range(builder, left.shape[1]) as loop:
-        vectors = {column: panel.vector((loop.index,), column, lanes) for column in columns}
-        for r, row in enumerate(rows):
-            factor = left.repeated((row, loop.index), lanes)
-            for column, vector in vectors.items():
-                total = builder.load(sums[r, column])
-                if paired:
-                    total = builder.add(total, emit_pair_products(builder, factor, vector))
-                else:
-                    total = call(builder, "fmuladd", factor, vector, total)
-                builder.store(total, sums[r, column])
-    for (r, column), cell in sums.items():
-        total = builder.load(cell)
-        if paired:
-            unit = row_units.repeated((rows[r],), lanes)
-            total = builder.fmul(builder.sitofp(total, unit.type), unit)
-            total = builder.fmul(total, column_units.vector((), column, lanes))
-        out.store(rows[r], column, total)
+    sums = emit_products(
+        builder,
+        [[zero] * len(columns)] * ROWS,
+        left.shape[1],
+        lambda r, k: left.number((rows[r], k)),
+        lambda c, k: panel.vector((k,), columns[c], lanes),
+    )
+    for row, totals in zip(rows, sums, strict=True):
+        for column, total in zip(columns, totals, strict=True):
+            value = total
+            if paired:
+                unit = splat(builder, row_units.number((row,)), lanes)
+                value = builder.fmul(builder.sitofp(total, unit.type), unit)
+                value = builder.fmul(value, column_units.vector((), column, lanes))
+            out.store(row, column, value)

@@ -57,21 +57,26 @@ class SummarySVR(Learner, frozen=True, kw_only=True):
             seen = training.seen[np.linspace(0, len(training.seen) - 1, min(len(training.seen), MOST_SEEN)).astype(int)]
             mean, spread = mean_and_spread(summaries[seen])
             values = ((summaries - mean) / (spread * np.sqrt(len(mean)))).astype(np.float32)
-            known, kernel = values[seen], empty_kernel(len(seen))
+            rbf, kernel = _rbf_with(values[seen]), empty_kernel(len(seen))
             for start in range(0, len(seen), ROWS_AT_ONCE):
-                stop = min(start + ROWS_AT_ONCE, len(seen))
-                block = _rbf(known[start:stop], known[:stop])
-                kernel[start:stop, :stop], kernel[:start, start:stop] = block, block[:, :start].T
+                kernel[start : start + ROWS_AT_ONCE, : len(seen)] = rbf(values[seen[start : start + ROWS_AT_ONCE]])
             fit = fit_svr(kernel, training.labels[seen], SUMMARY_COSTS, 0.1)
             pieces = np.split(values[training.held_out], range(ROWS_AT_ONCE, len(training.held_out), ROWS_AT_ONCE))
-            yield np.vstack([_rbf(piece, known) @ fit.weights.T + fit.biases for piece in pieces])
+            yield np.vstack([rbf(piece) @ fit.weights.T + fit.biases for piece in pieces])
 
 
-def _rbf(rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
-    block = -2 * rows @ columns.T
-    block += np.einsum("ij,ij->i", rows, rows)[:, None]
-    block += np.einsum("ij,ij->i", columns, columns)
-    return similarities(block)
+def _rbf_with(known: np.ndarray) -> Callable[[np.ndarray], np.ndarray]:
+    from paintrace.frames.products import lay_out, product, rounding_pays
+
+    columns, squares = lay_out(known.T, rounding_pays(known)), np.einsum("ij,ij->i", known, known)
+
+    def rbf(rows: np.ndarray) -> np.ndarray:
+        block = product(-2 * rows, columns)
+        block += np.einsum("ij,ij->i", rows, rows)[:, None]
+        block += squares
+        return similarities(block)
+
+    return rbf
 
 
 class Control(Method, frozen=True, kw_only=True):

@@ -55,11 +55,15 @@ def splat(builder: Any, scalar: Any, count: int) -> Any:
     return builder.shuffle_vector(first, first, ir.Constant(ir.VectorType(ir.IntType(32), count), None))
 
 
+def call_named(builder: Any, name: str, args: Sequence[Any], returns: Any = None) -> Any:
+    signature = ir.FunctionType(returns or ir.VoidType(), [arg.type for arg in args])
+    return builder.call(cgutils.get_or_insert_function(builder.module, signature, name), args)
+
+
 def call(builder: Any, name: str, *args: Any, returns: Any = None) -> Any:
+    """One of LLVM's functions on vectors of floats."""
     vector = args[0].type
-    signature = ir.FunctionType(returns or vector, [arg.type for arg in args])
-    full_name = f"llvm.{name}.v{vector.count}{vector.element.intrinsic_name}"
-    return builder.call(cgutils.get_or_insert_function(builder.module, signature, full_name), args)
+    return call_named(builder, f"llvm.{name}.v{vector.count}{vector.element.intrinsic_name}", args, returns or vector)
 
 
 def address(context: Any, builder: Any, typed_array: Any, index: Sequence[Any], count: int = 0) -> Any:
@@ -74,7 +78,7 @@ def address(context: Any, builder: Any, typed_array: Any, index: Sequence[Any], 
     return builder.gep(start, [offset], inbounds=True)
 
 
-def _vector_address(context: Any, builder: Any, signature: Any, args: Any, count: int) -> Any:
+def _indexed_address(context: Any, builder: Any, signature: Any, args: Any, count: int) -> Any:
     single = isinstance(signature.args[1], types.Integer)
     index = [args[1]] if single else cgutils.unpack_tuple(builder, args[1])
     return address(context, builder, (args[0], signature.args[0]), index, count)
@@ -94,7 +98,7 @@ def loader(registers: int) -> Any:
         lanes = Lanes(array.dtype, registers)
 
         def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-            return builder.load(_vector_address(context, builder, signature, args, lanes.count), align=4)
+            return builder.load(_indexed_address(context, builder, signature, args, lanes.count), align=4)
 
         return lanes(array, index), generate
 
@@ -106,14 +110,12 @@ load = loader(1)
 
 @intrinsic
 def prefetch(_: Any, array: Any, index: Any) -> Any:
-    """Start fetching the vector that `load` would read. It may lie past the array's end."""
+    """Start fetching the number array[index], which may lie past the array's end."""
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        place = _vector_address(context, builder, signature, args, Lanes(array.dtype).count)
-        hints = [ir.IntType(32)(each) for each in (0, 3, 1)]  # to be read, from the nearest cache, as data
-        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, *(hint.type for hint in hints)])
-        fetch = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-        builder.call(fetch, [builder.bitcast(place, cgutils.voidptr_t), *hints])
+        place = builder.bitcast(_indexed_address(context, builder, signature, args, 0), cgutils.voidptr_t)
+        hints = map(cgutils.int32_t, (0, 2, 1))  # for reading, into the second level, as data
+        call_named(builder, "llvm.prefetch.p0", [place, *hints])
 
     return types.void(array, index), generate
 
@@ -121,7 +123,7 @@ def prefetch(_: Any, array: Any, index: Any) -> Any:
 @intrinsic
 def store(_: Any, array: Any, index: Any, value: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        builder.store(args[2], _vector_address(context, builder, signature, args, value.count), align=4)
+        builder.store(args[2], _indexed_address(context, builder, signature, args, value.count), align=4)
 
     return (types.void(array, index, value), generate) if value.dtype == array.dtype else None
 

@@ -6,9 +6,9 @@ Pairs and their whole-number sums travel as the bits of float32 values, so they 
 from typing import Any
 
 from llvmlite import ir
-from numba.core import cgutils
 
 from paintrace.compiled import cpu_features
+from paintrace.numerics.lanes import call_named
 
 # Vectors up to this long have dot products, and partial sums, that fit in 32 bits.
 LONGEST = 32000
@@ -23,9 +23,7 @@ def emit_pair_products(builder: Any, a: Any, b: Any) -> Any:
     feature, name = _X86[count]
     if feature in _FEATURES:
         halves = ir.VectorType(ir.IntType(16), 2 * count)
-        kind = ir.FunctionType(sums, [halves, halves])
-        multiply = cgutils.get_or_insert_function(builder.module, kind, f"llvm.x86.{name}")
-        return builder.call(multiply, [builder.bitcast(a, halves), builder.bitcast(b, halves)])
+        return call_named(builder, f"llvm.x86.{name}", [builder.bitcast(each, halves) for each in (a, b)], sums)
     shift = ir.Constant(sums, 16)
     words = [builder.bitcast(each, sums) for each in (a, b)]
     low = [builder.ashr(builder.shl(word, shift), shift) for word in words]

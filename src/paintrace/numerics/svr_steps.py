@@ -41,7 +41,7 @@ def _move(kernel: np.ndarray, rows: Rows, i: int, j: int, step: float) -> tuple[
     position = load(rows.number, 0)
     best_rise = best_fall = position - np.inf
     for v in range(kernel.shape[1]):
-        prefetch(kernel, (j, v + AHEAD))
+        prefetch(kernel, (j, v + AHEAD, 0))
         change = step * (load(kernel, (i, v)) - load(kernel, (j, v)))
         rise, fall = load(rows.rise, v) - change, load(rows.fall, v) + change
         store(rows.rise, v, rise)
@@ -57,7 +57,7 @@ def _partner(kernel: np.ndarray, rows: Rows, i: int, rise: float) -> int:
     position = load(rows.number, 0)
     best, own = position - np.inf, rows.diagonal.flat[i]
     for v in range(kernel.shape[1]):
-        prefetch(kernel, (i, v + AHEAD))
+        prefetch(kernel, (i, v + AHEAD, 0))
         slope = greater_of(rise + load(rows.fall, v), 0.0)
         gain = slope * slope / greater_of(own + load(rows.diagonal, v) - 2.0 * load(kernel, (i, v)), FLAT)
         position = if_greater(gain, best, load(rows.number, v), position)
