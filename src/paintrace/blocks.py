@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from paintrace.progress import progress
 from paintrace.storage import PathLike, load_header, open_arrays, save_arrays
-from paintrace.trajectories.specs import AlignedSpec, GramSpec, Spec
+from paintrace.trajectories.specs import PRODUCT, AlignedSpec, GramSpec, Spec
 from paintrace.trajectories.subject import Person, load_person
 
 
@@ -44,18 +44,17 @@ def write_block(
         spec = replace(job.spec, references=job.references) if isinstance(job.spec, AlignedSpec) else job.spec
         partners = spec.channels_of(right)
         for c, channel in enumerate(progress(spec.channels_of(left), "kernel", len(spec.channels))):
-            options: dict[str, Any] = {
-                "sigmas": spec.sigmas,
-                "parts": channel.parts,
-                "threads": threads,
-                "device": job.device,
-            }
-            logs = log_gak(channel.sequences, next(partners).sequences if columns else None, **options)
-            arrays |= {f"logs_{c}_{s}": values for s, values in enumerate(logs)}
-            if not columns:
-                arrays[f"self_{c}"] = np.einsum("sii->si", logs)
-            elif job.pool is not None:
-                arrays[f"self_{c}"] = self_log_gak(channel.sequences, **options)
+            others = next(partners).sequences if columns else None
+            if PRODUCT in spec.channels[c + 1 :]:  # a region, which the product gives on its way
+                continue
+            options: dict[str, Any] = {"sigmas": spec.sigmas, "threads": threads, "device": job.device}
+            found = log_gak(channel.sequences, others, parts=channel.parts, each_part=bool(channel.parts), **options)
+            for number, logs in enumerate(found) if channel.parts else [(c, found)]:
+                arrays |= {f"logs_{number}_{s}": values for s, values in enumerate(logs)}
+                if not columns:
+                    arrays[f"self_{number}"] = np.einsum("sii->si", logs)
+            if columns and job.pool is not None:
+                arrays[f"self_{c}"] = self_log_gak(channel.sequences, parts=channel.parts, **options)
     save_arrays(block, header, arrays)
 
 

@@ -50,6 +50,8 @@ def test_the_costs_of_parts_add(d):
     costs = literal.frame_costs(x[:, :3], y[:, :3]) + literal.frame_costs(x[:, 3:], y[:, 3:])
     found = log_gak([x], [y], sigmas=[0.05], parts=[3, 4], device="cuda")
     np.testing.assert_allclose(found.ravel(), literal.log_gak_of_costs(costs, [0.05]), atol=1e-3)
+    on_cpu, on_gpu = (log_gak([x, y], sigmas=0.05, parts=[3, 4], each_part=True, device=on) for on in ("cpu", "cuda"))
+    np.testing.assert_allclose(on_gpu, on_cpu, atol=1e-3)
 
 
 def test_more_partners_than_a_warp_and_more_sigmas_than_a_launch():

@@ -86,6 +86,16 @@ def test_the_costs_of_parts_add(d):
     np.testing.assert_allclose(found.ravel(), literal.log_gak_of_costs(costs, [0.1]), atol=1e-3)
 
 
+@ALL_COSTS
+@pytest.mark.parametrize("symmetric", [False, True])
+def test_each_part_comes_with_their_sum(d, symmetric):
+    xs, sigmas = faces(range(3, 23), d), [0.1, 0.7]
+    ys = xs if symmetric else faces([9, 30], d)
+    found = log_gak(xs, None if symmetric else ys, sigmas=sigmas, parts=[6, 11], each_part=True)
+    alone = [literal.log_gak(*([s[:, rows] for s in side] for side in (xs, ys)), sigmas) for rows in np.s_[:6, 6:]]
+    np.testing.assert_allclose(found, [*alone, log_gak(xs, ys, sigmas=sigmas, parts=[6, 11])], atol=1e-3)
+
+
 def test_agrees_with_tslearn():
     from tslearn.metrics import unnormalized_gak
 

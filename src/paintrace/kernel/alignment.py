@@ -55,37 +55,34 @@ def _align(
             start_sequence(frontier.above, origin, first_column)
             for row in range(start, stop, ROWS):
                 fill_half_costs(tile, row, features)
-                for sigma in range(len(features.rates)):
-                    advance(
-                        frontier,
-                        tile.half_costs,
-                        sigma,
-                        features.rates[sigma],
-                        row - sequences[0, 0],
-                        min(ROWS, stop - row),
-                    )
+                first_row, row_count = row - sequences[0, 0], min(ROWS, stop - row)
+                for cost in range(len(tile.half_costs)):
+                    for sigma, rate in enumerate(features.rates):
+                        kernel = cost * len(features.rates) + sigma
+                        advance(frontier, tile.half_costs[cost], kernel, rate, first_row, row_count)
             _collect(logs[index], frontier.above, partners, first_column)
 
 
-def align(features: Features, sequences: np.ndarray, partners: np.ndarray) -> np.ndarray:
-    """L, shaped (σ, sequences, partners). Both come as (start, stop) ranges of frames.
+def align(features: Features, sequences: np.ndarray, partners: np.ndarray, costs: int = 1) -> np.ndarray:
+    """L, shaped (costs · σ, sequences, partners). Both come as (start, stop) ranges of frames.
 
-    The sequences are consecutive, and there are at most as many partners as lanes.
+    The sequences are consecutive, and there are at most as many partners as lanes. The last cost is the sum of the
+    parts'. Any before it are those of each part.
     """
-    dtype, sigmas = features.rows.dtype, len(features.rates)
+    dtype, kernels = features.rows.dtype, costs * len(features.rates)
     tile = Tile(
         features.rows,
         vectors((features.columns.shape[1], COLUMNS), dtype),
         vectors((features.spans.shape[1], ROWS, COLUMNS), dtype),
-        vectors((ROWS, COLUMNS), dtype),
+        vectors((costs, ROWS, COLUMNS), dtype),
     )
     origin = vectors(ORIGIN.shape, dtype)
     origin[:] = ORIGIN[..., None]
     frontier = Frontier(
-        vectors((sigmas, sequences[-1, 1] - sequences[0, 0], 2), dtype),
-        vectors((sigmas, COLUMNS + 1, 2), dtype),
+        vectors((kernels, sequences[-1, 1] - sequences[0, 0], 2), dtype),
+        vectors((kernels, COLUMNS + 1, 2), dtype),
     )
     frontier.left[:] = origin[0, 1]
-    logs = np.empty((len(sequences), sigmas, len(partners)))
+    logs = np.empty((len(sequences), kernels, len(partners)))
     _align(features, sequences, partners, tile, frontier, origin, logs)
     return logs.transpose(1, 0, 2)

@@ -20,7 +20,7 @@ class Tile(NamedTuple):
     rows: np.ndarray  # (frames, features)
     strip: np.ndarray  # (features, COLUMNS, lanes)
     sums: np.ndarray  # (dot products, ROWS, COLUMNS, lanes)
-    half_costs: np.ndarray  # (ROWS, COLUMNS, lanes)
+    half_costs: np.ndarray  # (costs, ROWS, COLUMNS, lanes): perhaps each part's, and last their sum
 
 
 @inlined
@@ -52,15 +52,17 @@ def _half_cost(tile: Tile, row: int, r: int, first: int, d: int, tolerance: floa
 
 @inlined
 def fill_half_costs(tile: Tile, first_row: int, features: Features) -> None:
-    """Set tile.half_costs to D / 2, summed over the parts.
+    """Set tile.half_costs to D / 2.
 
     spans[part, 0, 0] is where the part's own terms start; the rest are its dot products.
     """
-    spans, d, tolerance = features.spans, features.d, features.tolerance
+    spans, d, tolerance, last = features.spans, features.d, features.tolerance, len(tile.half_costs) - 1
     for part in range(len(spans)):
         for slot in range(spans.shape[1] - 1):
             span = spans[part, slot + 1]
             multiply_tile(tile.sums, slot, tile.rows, first_row, tile.strip, span, features.units[part])
         for r in range(ROWS):
             cost = _half_cost(tile, first_row + r, r, spans[part, 0, 0], d, tolerance)
-            store(tile.half_costs, r, cost + _load(tile.half_costs, r) if part else cost)
+            if last:
+                store(tile.half_costs, (part, r), cost)
+            store(tile.half_costs, (last, r), cost + _load(tile.half_costs, (last, r)) if part else cost)

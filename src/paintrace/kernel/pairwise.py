@@ -1,6 +1,7 @@
 """Check the sequences, cut the pairs into tasks and run them on threads."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
@@ -26,13 +27,15 @@ def log_gak(
     sigmas: ArrayLike,
     threads: int = 1,
     parts: Sequence[int] | None = None,
+    each_part: bool = False,
     device: Device = "cpu",
 ) -> np.ndarray:
     """The logarithm L of the global alignment kernel, shaped (sigmas, len(X), len(Y)).
 
     A sequence is (frames, rows, 2 or 3), for the squared distance after the best rotation, or
     (frames, features), for the squared Euclidean distance. `parts` gives the row counts of consecutive
-    parts that rotate on their own and whose costs add (the product manifold). Without Y, X meets itself.
+    parts that rotate on their own and whose costs add (the product manifold). With `each_part`, a further first axis
+    holds L of each part alone and then of all, which costs little more. Without Y, X meets itself.
     With `device="cuda"` an NVIDIA GPU aligns the pairs, and the threads only prepare the frames.
 
     For lengths n and m, L is within 1e-3 + 1e-5·|L| + 2e-8·(n + m)/σ² of its exact value.
@@ -40,34 +43,47 @@ def log_gak(
     check_device(device)
     sigmas = _checked_sigmas(sigmas)
     xs, ys = _checked(X, "X"), [] if Y is None else _checked(Y, "Y")
-    logs = np.zeros((len(sigmas), len(xs), len(xs if Y is None else ys)))
-    if logs.size == 0:
-        return logs
-    if device == "cuda":
-        from paintrace.kernel.gpu.panels import fill_logs
-
+    costs = 1 + each_part * (1 if parts is None else len(parts))
+    logs = np.zeros((costs, len(sigmas), len(xs), len(xs if Y is None else ys)))
+    if logs.size:
         with thread_map(threads) as parallel_map:
-            features, ranges = _encode(xs + ys, sigmas, parts, parallel_map, device)
-        fill_logs(logs, features, ranges[: len(xs)], None if Y is None else ranges[len(xs) :])
-        return logs
+            encoded = partial(_encode, sigmas=sigmas, parts=parts, parallel_map=parallel_map, device=device)
+            if device == "cuda":
+                _fill_on_gpu(logs, *encoded(xs + ys), symmetric=Y is None)
+            else:
+                _fill_on_cpu(logs, xs, ys, encoded, parallel_map)
+    return logs if each_part else logs[0]
+
+
+def _fill_on_gpu(logs: np.ndarray, features: Features, ranges: np.ndarray, symmetric: bool) -> None:
+    from paintrace.kernel.gpu.panels import fill_logs
+
+    x_ranges, y_ranges = np.split(ranges, [logs.shape[2]])
+    for part, out in enumerate(logs):
+        spans = features.spans if part == len(logs) - 1 else features.spans[part : part + 1]
+        fill_logs(out, features._replace(spans=spans), x_ranges, None if symmetric else y_ranges)
+
+
+def _fill_on_cpu(
+    logs: np.ndarray, xs: list[np.ndarray], ys: list[np.ndarray], encoded: Callable, parallel_map: Callable
+) -> None:
+    """Without `ys`, the `xs` meet themselves."""
     x_order, y_order = (np.argsort([len(s) for s in side], kind="stable") for side in (xs, ys))
-    with thread_map(threads) as parallel_map:
-        ordered = [xs[i] for i in x_order] + [ys[i] for i in y_order]
-        features, ranges = _encode(ordered, sigmas, parts, parallel_map, device)
-        x_ranges, y_ranges = (ranges, ranges) if Y is None else (ranges[: len(xs)], ranges[len(xs) :])
+    features, ranges = encoded([xs[i] for i in x_order] + [ys[i] for i in y_order])
+    x_ranges, y_ranges = np.split(ranges, [len(xs)]) if ys else (ranges, ranges)
+    kernels = logs.reshape(-1, *logs.shape[2:])
 
-        def run(task: Task) -> None:
-            rows, columns = task
-            block = align(features, x_ranges[rows], y_ranges[columns])
-            if Y is not None:
-                logs[:, x_order[rows, None], y_order[columns]] = block
-                return
-            i, j = np.nonzero(np.arange(rows.start, rows.stop)[:, None] >= np.arange(columns.start, columns.stop))
-            first, second = x_order[rows][i], x_order[columns][j]
-            logs[:, first, second] = logs[:, second, first] = block[:, i, j]
+    def run(task: Task) -> None:
+        rows, columns = task
+        block = align(features, x_ranges[rows], y_ranges[columns], len(logs))
+        if ys:
+            kernels[:, x_order[rows, None], y_order[columns]] = block
+            return
+        i, j = np.nonzero(np.arange(rows.start, rows.stop)[:, None] >= np.arange(columns.start, columns.stop))
+        first, second = x_order[rows][i], x_order[columns][j]
+        kernels[:, first, second] = kernels[:, second, first] = block[:, i, j]
 
-        list(parallel_map(run, _tasks(x_ranges, y_ranges, lane_count(features.rows.dtype), Y is None)))
-    return logs
+    list(parallel_map(run, _tasks(x_ranges, y_ranges, lane_count(features.rows.dtype), not ys)))
 
 
 def self_log_gak(
