@@ -57,3 +57,17 @@ def test_rows_without_a_label_have_no_influence():
     other = np.where(np.isnan(y)[:, None], rng.normal(size=x.shape), x)
     fits = [fit_svr(padded(rbf_kernel(each, gamma=0.05)), y, [1, 100], 0.1) for each in (x, other)]
     np.testing.assert_array_equal(fits[0].weights, fits[1].weights)
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_no_step_gains_at_the_end_even_for_flat_or_indefinite_kernels(seed):
+    rng = np.random.default_rng(seed)
+    n, epsilon = rng.integers(2, 80), rng.choice([0, 0.1, 5])
+    noise = rng.normal(size=(n, n)) * rng.choice([0, 1e-6, 0.01])
+    kernel = padded(rbf_kernel(rng.normal(size=(n, 3)).round(), gamma=10 ** rng.uniform(-7, 2)) + noise + noise.T)
+    y, costs = rng.integers(0, 11, n).astype(float), sorted(10 ** rng.uniform(-3, 4, 3))
+    for C, weights, bias, _ in zip(costs, *fit_svr(kernel, y, costs, epsilon), strict=True):
+        errors = y - kernel[:, :n] @ weights - bias
+        assert np.abs(weights).max() <= C and abs(weights.sum()) < 1e-7 * max(C, 1)
+        assert (errors - np.where(weights >= 0, epsilon, -epsilon))[weights < C].max() < 1e-6
+        assert (-errors - np.where(weights <= 0, epsilon, -epsilon))[weights > -C].max() < 1e-6

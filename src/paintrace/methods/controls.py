@@ -44,7 +44,7 @@ class SummarySVR(Learner, frozen=True, kw_only=True):
     uses = "trajectories"
 
     def seconds(self, recordings: int) -> float:
-        return 2e-3 + 2e-8 * recordings * min(recordings, MOST_SEEN)
+        return 2e-3 + 8e-9 * recordings * min(recordings, MOST_SEEN)
 
     def megabytes(self, recordings: int, frames: float) -> float:
         return 9e-6 * min(recordings, MOST_SEEN) ** 2 + 0.02 * recordings

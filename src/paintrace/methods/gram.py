@@ -42,7 +42,7 @@ class KernelSVRs(Learner, frozen=True, kw_only=True):
         return self.spec
 
     def seconds(self, recordings: int) -> float:
-        return len(self.kernel_names) * (2e-4 + 3e-9 * recordings**2)
+        return len(self.kernel_names) * (2e-4 + 4e-9 * recordings**2)
 
     def megabytes(self, recordings: int, frames: float) -> float:
         return 10e-6 * (recordings * (2 if self.spec.mirror else 1)) ** 2

@@ -24,7 +24,7 @@ MOST_STEPS = 100_000_000
 # As shares of the gap, which is what the best pair of rows gains per unit: where a round ends, and how far from
 # gaining a row may be to take part.
 ROUND_END, MARGIN = 0.15, 0.15
-MOST_COPIED = 0.4  # share of the rows whose part of the kernel is worth copying
+MOST_COPIED = 0.55  # share of the rows whose part of the kernel is worth copying
 
 
 class Fit(NamedTuple):
@@ -61,8 +61,10 @@ def _round(
     for row in known:
         active[count] = row
         count += max(gains(residual[row] - bias, beta[row], C, epsilon)) > -MARGIN * gap
-    active, places, part = active[:count], active[:count], kernel
-    if count <= MOST_COPIED * len(kernel):
+    if count > MOST_COPIED * len(kernel):
+        active, count = known.astype(np.uint32), len(known)
+        places, part = active, kernel
+    else:
         width = -(-count // LANES) * LANES
         places, part = np.arange(count).astype(np.uint32), scratch[: count * width].reshape(count, width)
         for i in range(count):

@@ -10,6 +10,7 @@ from paintrace.numerics.lanes import lane_count, largest, load, prefetch, store
 
 LANES = lane_count(np.float32)
 AHEAD = 32  # vectors: a large kernel's rows come from main memory
+OVERSHOOT = 1.4  # longer steps than the best for the pair alone zigzag less; any factor below 2 still gains
 FLAT = 1e-12  # stands in for a curvature that is not positive, as the kernel may be indefinite
 
 
@@ -77,7 +78,7 @@ def descend(kernel: np.ndarray, rows: Rows, beta: np.ndarray, C: float, epsilon:
         residual_j = gains(0.0, beta[j], C, epsilon)[1] - rows.fall.flat[j]
         # A step ends at a bound, or at 0, where the slope of ε|β| changes.
         top, bottom = C if beta[i] >= 0 else 0.0, -C if beta[j] <= 0 else 0.0
-        step = min((rise + rows.fall.flat[j]) / max(curvature, FLAT), top - beta[i], beta[j] - bottom)
+        step = min(OVERSHOOT * (rise + rows.fall.flat[j]) / max(curvature, FLAT), top - beta[i], beta[j] - bottom)
         beta[i] = top if step == top - beta[i] else beta[i] + step
         beta[j] = bottom if step == beta[j] - bottom else beta[j] - step
         rows.rise.flat[i], rows.fall.flat[i] = gains(residual_i, beta[i], C, epsilon)

@@ -11,7 +11,7 @@ from paintrace.planning.data_jobs import DataJobs
 from paintrace.planning.plan import Cost, Files
 from paintrace.planning.roster import Roster
 
-JOB_SECONDS = 90
+JOB_SECONDS = 45
 MOST_PARTS = 30
 
 
