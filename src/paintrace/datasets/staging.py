@@ -2,7 +2,6 @@
 
 import io
 import zipfile
-import zlib
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -14,13 +13,8 @@ def zipped(files: Files) -> bytes:
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w") as archive:
         for name, member in files:
-            entry = zipfile.ZipInfo(name)  # its fixed date makes the same files give the same bytes every time
-            entry.compress_type = zipfile.ZIP_DEFLATED
-            with archive.open(entry, "w") as stream:
-                # Encoded floats hardly repeat: not searching for repeats is three times as fast, and nearly as small.
-                # zipfile has no option for it. Should it rename this attribute, it deflates in its own way again.
-                vars(stream)["_compressor"] = zlib.compressobj(1, zlib.DEFLATED, -15, 9, zlib.Z_HUFFMAN_ONLY)
-                stream.write(member)
+            # ZipInfo's fixed date makes the same files give the same bytes every time.
+            archive.writestr(zipfile.ZipInfo(name), member, zipfile.ZIP_DEFLATED, compresslevel=1)
     return content.getvalue()
 
 
