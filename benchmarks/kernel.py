@@ -26,7 +26,7 @@ from paintrace.trajectories.smoothing import smooth
 SIGMA, LAMBDA = 0.7, 100
 CLIPS, CLIP_FRAMES = 256, 68
 JAW = IBUG68.regions["jaw"]  # 17 landmarks
-OPERATIONS = 264  # in a cell of 17 landmarks: a complex dot product over 33 axes
+OPERATIONS = 264  # in a cell of 17 landmarks, as a plain complex dot product over 33 axes; ours does fewer
 Sequences = list[np.ndarray]
 
 

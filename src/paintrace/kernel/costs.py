@@ -45,7 +45,7 @@ def _half_cost(tile: Tile, row: int, r: int, first: int, d: int, tolerance: floa
     if d == 1:
         return euclidean_cost(half_squares, _load(tile.sums, (0, r)))
     if d == 2:
-        return planar_cost((half_squares, _own(tile, row, first + 1)), _three_sums(tile, 0, r))
+        return planar_cost((half_squares, _own(tile, row, first + 1)), _three_sums(tile, 0, r), tolerance)
     own = half_squares, _three_own(tile, row, first + 1), _three_own(tile, row, first + 4)
     return spatial_cost(own, (_three_sums(tile, 0, r), _three_sums(tile, 3, r), _three_sums(tile, 6, r)), tolerance)
 

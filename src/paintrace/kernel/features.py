@@ -50,7 +50,7 @@ def rates_of(sigmas: np.ndarray) -> np.ndarray:
 
 
 def _allowance(sigmas: np.ndarray, longest: int) -> float:
-    """The error in D that keeps L within half of its documented tolerance. The head takes one, rounding another."""
+    """The error in D that keeps L within half of its documented tolerance. The head takes one, all else another."""
     return 5e-9 + float(sigmas.min()) ** 2 * 1.25e-4 / longest
 
 
@@ -148,7 +148,9 @@ def encode(
     parts = [decompose(part, parallel_map) for part in frames]
     dtype = _precision(parts, sigmas, longest, d)
     allowance = _allowance(sigmas, longest) / len(parts)
-    spare = allowance - _float_error(parts, dtype) / len(parts) if use_pairs and dtype is np.float32 else 0
+    tolerance = allowance / 8  # of D / 2, where `formulas` cuts its search for the rotation short
+    spare = max(allowance - 2 * tolerance - _float_error(parts, dtype) / len(parts), 0)
+    spare *= use_pairs and dtype is np.float32
     cuts, spans, width = [_cuts(part, d, allowance, spare) for part in parts], [], 0
     for part, cut in zip(parts, cuts, strict=True):
         own_spans, width = _layout(part, cut, width)
@@ -163,4 +165,4 @@ def encode(
 
     list(parallel_map(write_chunk, range(len(parts[0].chunks))))
     units: np.ndarray = np.square([cut.step for cut in cuts]).astype(dtype)
-    return Features(rows, columns, np.array(spans), units, rates_of(sigmas).astype(dtype), d, allowance / 8)
+    return Features(rows, columns, np.array(spans), units, rates_of(sigmas).astype(dtype), d, tolerance)

@@ -43,10 +43,10 @@ def euclidean_cost(own: Number, product: Number) -> Number:
 
 
 @inlined
-def planar_cost(own: tuple[Number, Number], products: Triple) -> Number:
+def planar_cost(own: tuple[Number, Number], products: Triple, tolerance: float) -> Number:
     """`features` says what the own terms and the products are."""
     real, imaginary = products[0] + products[1], products[0] + products[2]
-    return greater_of(own[0] - real - _planar_gain(own[1] + real, imaginary), 0.0)
+    return greater_of(own[0] - real - _planar_gain(own[1] + real, imaginary, tolerance), 0.0)
 
 
 @inlined
@@ -69,9 +69,14 @@ def spatial_cost(
 
 
 @inlined
-def _planar_gain(trace: Number, twist: Number) -> Number:
+def _planar_gain(trace: Number, twist: Number, tolerance: float) -> Number:
     """√(trace² + twist²) − trace, where trace = a + d and twist = c − b in eq. 4."""
     square = twist * twist
+    # Similar faces: the series' first term errs by at most gain² / (2 trace), and needs no root.
+    doubled = trace + trace
+    gain = square / doubled
+    if all_positive(tolerance * doubled - gain * gain):
+        return gain
     return square / (math.sqrt(trace * trace + square) + (abs(trace) + TINY)) + (abs(trace) - trace)
 
 

@@ -60,7 +60,8 @@ def cost_adder(d: int, dtype: Any) -> Any:
         return formula(_own(place, first, r, c), sums[0, r, c])
 
     def planar(sums: Any, place: Place, first: int, r: int, c: int, tolerance: float) -> float:
-        return formula((_own(place, first, r, c), _own(place, first + 1, r, c)), _three_sums(sums, 0, r, c))
+        own = _own(place, first, r, c), _own(place, first + 1, r, c)
+        return formula(own, _three_sums(sums, 0, r, c), tolerance)
 
     def spatial(sums: Any, place: Place, first: int, r: int, c: int, tolerance: float) -> float:
         own = _own(place, first, r, c), _three_own(place, first + 1, r, c), _three_own(place, first + 4, r, c)
