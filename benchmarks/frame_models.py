@@ -26,6 +26,7 @@ from paintrace.study.frames import DeepFaceLIFTSettings, MISVMSettings
 
 MUSK1 = Path(__file__).parents[2] / "shared" / "data" / "musk1" / "musk1.data"
 ONE_STEP = DeepFaceLIFTSettings(epochs=1, frames_per_epoch=300)  # enough to compile
+SEEDS = 8  # one network's error varies more than the two programs differ
 
 
 def timed(function: Callable[..., Any], *arguments: Any) -> tuple[Any, float]:
@@ -48,19 +49,25 @@ def network() -> None:
         labels = np.sin(2 * factors[:, 0]) + factors[:, 1] * factors[:, 2] / 2 + rng.normal(0, 0.3, 8000)
         labels = labels.astype(np.float32)
         train_first_level(training_set(frames[:9, None], labels[:9]), ONE_STEP, 0)
-        training, preparing = timed(training_set, frames[:6000, None], labels[:6000])
-        settings = replace(DeepFaceLIFTSettings(), dropout=0, epochs=epochs)
-        model, our_time = timed(train_first_level, training, settings, 0)
-        other = MLPRegressor(hidden_layer_sizes=settings.layers, alpha=0, batch_size=300, random_state=0)
-        other.set_params(max_iter=epochs, n_iter_no_change=epochs)
-        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-            _, their_time = timed(other.fit, frames[:6000], labels[:6000])
-        ours, theirs = score_frames(model, [frames[6000:]])[0][:, 0], other.predict(frames[6000:])
-        our_error, their_error = (np.mean((scores - labels[6000:]) ** 2) for scores in (ours, theirs))
+        runs = np.array([both_networks(frames, labels, epochs, seed) for seed in range(SEEDS)])
+        means, errors = runs.mean(axis=0), runs.std(axis=0, ddof=1) / SEEDS**0.5
         print(
-            f"{features} features, {epochs} epochs: {preparing + our_time:.2f} s, test MSE {our_error:.3f}; "
-            f"MLPRegressor {their_time:.2f} s, {their_error:.3f}"
+            f"{features} features, {epochs} epochs: {means[0]:.2f} s, test MSE {means[2]:.3f} ± {errors[2]:.3f}; "
+            f"MLPRegressor {means[1]:.2f} s, {means[3]:.3f} ± {errors[3]:.3f}"
         )
+
+
+def both_networks(frames: np.ndarray, labels: np.ndarray, epochs: int, seed: int) -> list[float]:
+    """Our time, MLPRegressor's, and then the two test errors."""
+    training, preparing = timed(training_set, frames[:6000, None], labels[:6000])
+    settings = replace(DeepFaceLIFTSettings(), dropout=0, epochs=epochs)
+    model, our_time = timed(train_first_level, training, settings, seed)
+    other = MLPRegressor(hidden_layer_sizes=settings.layers, alpha=0, batch_size=300, random_state=seed)
+    other.set_params(max_iter=epochs, n_iter_no_change=epochs)
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        _, their_time = timed(other.fit, frames[:6000], labels[:6000])
+    ours, theirs = score_frames(model, [frames[6000:]])[0][:, 0], other.predict(frames[6000:])
+    return [preparing + our_time, their_time, *(np.mean((scores - labels[6000:]) ** 2) for scores in (ours, theirs))]
 
 
 def mesh() -> None:
