@@ -1,6 +1,7 @@
 import literal
 import numpy as np
 import pytest
+from msgspec.structs import replace
 
 from paintrace.blocks import BlockJob, Kernels, distances_of, write_block
 from paintrace.layouts import REGIONS
@@ -29,7 +30,8 @@ def test_assembled_blocks_give_each_channels_literal_distances(tmp_path, fusions
         write_block(BlockJob(spec), rows, block, columns)
 
     kernels = Kernels(spec, blocks, "abcd")
-    for name, channel in zip(spec.channels, spec.channels_of(people), strict=True):
+    regions = replace(spec, channels=tuple(REGIONS)).channels_of(people)
+    for name, channel in zip(spec.channels, [*regions, *(spec.channels_of(people) if fusions else ())], strict=True):
         parts = [np.split(each, np.cumsum(channel.parts or [0])[:-1], axis=1) for each in channel.sequences]
         logs = [
             [literal.log_gak_of_costs(sum(map(literal.frame_costs, x, y)), spec.sigmas) for y in parts] for x in parts

@@ -1,6 +1,6 @@
 """The kernel stage: blocks of L between two groups of subjects, and whole matrices from those blocks."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from paintrace.progress import progress
 from paintrace.storage import PathLike, load_header, open_arrays, save_arrays
-from paintrace.trajectories.specs import PRODUCT, AlignedSpec, GramSpec, Spec
+from paintrace.trajectories.specs import AlignedSpec, GramSpec, Spec
 from paintrace.trajectories.subject import Person, load_person
 
 
@@ -34,28 +34,36 @@ def write_block(
     threads: int = 1,
 ) -> None:
     """Without `columns`, the rows meet themselves."""
-    from paintrace.kernel import log_gak, self_log_gak
-
     left = _people(rows, None)
     right = _people(columns, job.pool) if columns else left
     header = Block(job.spec, *([name for person in side for name in person.faces] for side in (left, right)))
     arrays: dict[str, np.ndarray] = {}
     if header.rows and header.columns:
-        spec = replace(job.spec, references=job.references) if isinstance(job.spec, AlignedSpec) else job.spec
-        partners = spec.channels_of(right)
-        for c, channel in enumerate(progress(spec.channels_of(left), "kernel", len(spec.channels))):
-            others = next(partners).sequences if columns else None
-            if PRODUCT in spec.channels[c + 1 :]:  # a region, which the product gives on its way
-                continue
-            options: dict[str, Any] = {"sigmas": spec.sigmas, "threads": threads, "device": job.device}
-            found = log_gak(channel.sequences, others, parts=channel.parts, each_part=bool(channel.parts), **options)
-            for number, logs in enumerate(found) if channel.parts else [(c, found)]:
-                arrays |= {f"logs_{number}_{s}": values for s, values in enumerate(logs)}
-                if not columns:
-                    arrays[f"self_{number}"] = np.einsum("sii->si", logs)
-            if columns and job.pool is not None:
-                arrays[f"self_{c}"] = self_log_gak(channel.sequences, parts=channel.parts, **options)
+        kernels = _kernels(job, left, right if columns else None, threads)
+        for c, (logs, self_logs) in enumerate(progress(kernels, "kernel", len(job.spec.channels))):
+            arrays |= {f"logs_{c}_{s}": values for s, values in enumerate(logs)}
+            if self_logs is not None:
+                arrays[f"self_{c}"] = self_logs
     save_arrays(block, header, arrays)
+
+
+def _kernels(
+    job: BlockJob, left: list[Person], right: list[Person] | None, threads: int
+) -> Iterator[tuple[np.ndarray, np.ndarray | None]]:
+    """For each of the spec's channels, L; and L(x, x) of the rows, unless another block holds that."""
+    from paintrace.kernel import log_gak, self_log_gak
+
+    spec = replace(job.spec, references=job.references) if isinstance(job.spec, AlignedSpec) else job.spec
+    options: dict[str, Any] = {"sigmas": spec.sigmas, "threads": threads, "device": job.device}
+    partners = None if right is None else spec.channels_of(right)
+    for sequences, parts in spec.channels_of(left):
+        others = None if partners is None else next(partners).sequences
+        found = log_gak(sequences, others, parts=parts, each_part=bool(parts), **options)
+        for logs in found if parts else [found]:
+            if others is None:
+                yield logs, np.einsum("sii->si", logs)
+            else:
+                yield logs, None if job.pool is None else self_log_gak(sequences, **options)
 
 
 def _people(paths: Sequence[PathLike], sequences: tuple[str, ...] | None) -> list[Person]:

@@ -20,9 +20,9 @@ PACKAGE = Path(__file__).parent
 FAST_MATH = {"contract", "reassoc", "nsz", "arcp"}
 
 
-def cpu_features() -> str:
+def cpu_features() -> list[str]:
     """The instruction sets that numba compiles for, which NUMBA_CPU_FEATURES can narrow."""
-    return cpu_target.target_context.codegen().magic_tuple()[2]
+    return cpu_target.target_context.codegen().magic_tuple()[2].split(",")
 
 
 @cache

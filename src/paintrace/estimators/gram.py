@@ -93,8 +93,7 @@ class GramGAKRegressor(RegressorMixin, BaseEstimator):
         faces = [Face(unit_size(np.atleast_3d(np.asarray(x, float))[:, indices]), np.zeros(len(x))) for x in X]
         names = (WHOLE_FACE,) if self.fusion == WHOLE_FACE else (*layout.regions, *[PRODUCT] * (self.fusion == PRODUCT))
         spec = GramSpec(features="", channels=names, sigmas=(), step=step, smoothing=self.smoothing)
-        channels = list(spec.channels_of_faces(faces, layout))
-        return channels[-1:] if self.fusion == PRODUCT else channels
+        return list(spec.channels_of_faces(faces, layout))
 
     def _logs(self, rows: Channel, columns: Channel | None = None) -> np.ndarray:
         partners = None if columns is None else columns.sequences

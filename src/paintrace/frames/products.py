@@ -16,7 +16,7 @@ from paintrace.numerics.lanes import VECTOR_BYTES
 FEWEST_ROUNDED = 128  # features
 NO_UNITS = np.empty(0, np.float32)
 # Elsewhere, pairs take more instructions than fused float arithmetic does.
-_PAIRS_ARE_FAST = "+avx2" in cpu_features().split(",")
+_PAIRS_ARE_FAST = "+avx2" in cpu_features()
 
 
 class Columns(NamedTuple):

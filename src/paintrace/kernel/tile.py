@@ -44,10 +44,8 @@ def multiply_tile(_: Any, sums: Any, slot: Any, rows: Any, first_row: Any, strip
 
         totals = [[ir.Constant(floats, 0.0)] * COLUMNS] * ROWS
         if lanes.dtype == types.float32:
-            zero, scale = (
-                ir.Constant(ir.VectorType(ir.IntType(32), lanes.count), 0),
-                splat(builder, unit[0], lanes.count),
-            )
+            zero = ir.Constant(ir.VectorType(ir.IntType(32), lanes.count), 0)
+            scale = splat(builder, unit[0], lanes.count)
             whole = accumulate([[zero] * COLUMNS] * ROWS, places[3:])
             totals = [[builder.fmul(builder.sitofp(each, floats), scale) for each in row] for row in whole]
         totals = accumulate(totals, places[:3])

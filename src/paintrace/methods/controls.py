@@ -5,7 +5,6 @@ from typing import ClassVar, Literal
 
 import numpy as np
 
-from paintrace.blocks import similarities
 from paintrace.methods.base import Fold, Learner, Method, Training, Variant, least_error
 from paintrace.methods.columns import faceless_inputs, fit_linear
 from paintrace.methods.data import Data
@@ -66,17 +65,11 @@ class SummarySVR(Learner, frozen=True, kw_only=True):
 
 
 def _rbf_with(known: np.ndarray) -> Callable[[np.ndarray], np.ndarray]:
+    from paintrace.frames.instance_kernel import InstanceKernel, squared_norms
     from paintrace.frames.products import lay_out, product, rounding_pays
 
-    columns, squares = lay_out(known.T, rounding_pays(known)), np.einsum("ij,ij->i", known, known)
-
-    def rbf(rows: np.ndarray) -> np.ndarray:
-        block = product(-2 * rows, columns)
-        block += np.einsum("ij,ij->i", rows, rows)[:, None]
-        block += squares
-        return similarities(block)
-
-    return rbf
+    kernel, columns, norms = InstanceKernel("rbf", 1.0), lay_out(known.T, rounding_pays(known)), squared_norms(known)
+    return lambda rows: kernel.from_products(product(rows, columns), squared_norms(rows), norms)
 
 
 class Control(Method, frozen=True, kw_only=True):

@@ -15,7 +15,7 @@ from numba.extending import models, register_model
 
 from paintrace.compiled import cpu_features
 
-_FEATURES = cpu_features().split(",")
+_FEATURES = cpu_features()
 VECTOR_BYTES = 64 if "+avx512f" in _FEATURES else 32 if "+avx" in _FEATURES else 16
 REGISTERS = 16 if "+sse2" in _FEATURES and "+avx512f" not in _FEATURES else 32
 # The function under @intrinsic takes types and its callers pass values, so its signature would mislead mypy.

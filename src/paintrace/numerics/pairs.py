@@ -1,6 +1,6 @@
 """Dot products of numbers rounded to 16 bits, which a CPU multiplies two at a time in each 32-bit lane.
 
-Pairs and their whole-number sums travel as the bits of float32 values, so they share arrays with real floats.
+A pair is the bits of any 32-bit type, so it can share an array with floats.
 """
 
 from typing import Any
@@ -12,7 +12,7 @@ from paintrace.numerics.lanes import call_named
 
 # Vectors up to this long have dot products, and partial sums, that fit in 32 bits.
 LONGEST = 32000
-_FEATURES = cpu_features().split(",")
+_FEATURES = cpu_features()
 _X86 = {16: ("+avx512bw", "avx512.pmaddw.d.512"), 8: ("+avx2", "avx2.pmadd.wd"), 4: ("+sse2", "sse2.pmadd.wd")}
 
 

@@ -36,6 +36,7 @@ class GramSpec(Struct, frozen=True, kw_only=True, tag="gram"):
         return self.channels_of_faces([face for person in people for face in person.faces.values()], people[0].layout)
 
     def channels_of_faces(self, faces: list[Face], layout: Layout) -> Iterator[Channel]:
+        """With PRODUCT, the regions come only as its parts."""
         from paintrace.trajectories.smoothing import smooth
 
         if self.mirror:
@@ -45,17 +46,14 @@ class GramSpec(Struct, frozen=True, kw_only=True, tag="gram"):
             frames = (smooth(gram_frames(face, members, self.step), self.smoothing) for face in faces)
             return [each[..., 0] if each.shape[2] == 1 else each for each in frames]
 
-        regions: list[list[np.ndarray]] = []
-        for name in self.channels:
-            if name == PRODUCT:
-                joined = [np.concatenate(parts, axis=1) for parts in zip(*regions, strict=True)]
-                yield Channel(joined, [region[0].shape[1] for region in regions])
-            elif name == WHOLE_FACE:
-                yield Channel(trajectories(range(layout.size)))
-            else:
-                region = trajectories(layout.regions[name])
-                regions += [region] if PRODUCT in self.channels else []
-                yield Channel(region)
+        regions = (trajectories(layout.regions[name]) for name in self.channels if name not in (PRODUCT, WHOLE_FACE))
+        if PRODUCT in self.channels:
+            clips = list(zip(*regions, strict=True))
+            yield Channel([np.concatenate(parts, axis=1) for parts in clips], [part.shape[1] for part in clips[0]])
+        else:
+            yield from map(Channel, regions)
+        if WHOLE_FACE in self.channels:
+            yield Channel(trajectories(range(layout.size)))
 
 
 class AlignedSpec(Struct, frozen=True, kw_only=True, tag="aligned"):
