@@ -2,7 +2,7 @@
 # `snakemake --cores N --configfile study.yaml` runs a study, and without a study file the demo runs.
 
 
-from paintrace.planning.workflow import Flow
+from paintrace.pipeline.workflow import Flow
 
 flow = Flow(workflow, config)
 

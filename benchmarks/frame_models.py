@@ -17,12 +17,13 @@ from sklearn.neural_network import MLPRegressor
 from threadpoolctl import threadpool_limits
 
 from paintrace import MISVM
-from paintrace.frames.bags import bag_frames
-from paintrace.frames.features import frame_features
-from paintrace.frames.first_level import score_frames, train_first_level, training_set
-from paintrace.frames.misvm import fit_misvm, score_instances
+from paintrace.methods.deepfacelift.first_level import score_frames, train_first_level, training_set
+from paintrace.methods.deepfacelift.settings import DeepFaceLIFTSettings
+from paintrace.methods.frames.features import frame_features
+from paintrace.methods.misvm.bags import bag_frames
+from paintrace.methods.misvm.model import fit_misvm, score_instances
+from paintrace.methods.misvm.settings import MISVMSettings
 from paintrace.simulate import simulate_cohort
-from paintrace.study.frames import DeepFaceLIFTSettings, MISVMSettings
 
 MUSK1 = Path(__file__).parents[2] / "shared" / "data" / "musk1" / "musk1.data"
 ONE_STEP = DeepFaceLIFTSettings(epochs=1, frames_per_epoch=300)  # enough to compile

@@ -11,7 +11,7 @@ import numpy as np
 from kernel import SIGMA, Sequences, cells, show, simulated, trajectories
 
 from paintrace import InputError, log_gak
-from paintrace.layouts import IBUG68
+from paintrace.recordings.layouts import IBUG68
 
 CHECKED = 64  # clips that are compared with the CPU, against all the others
 PEER_BATCH, PEER_BATCHES = 4096, 8  # pairs at once: pysdtw's result is the diagonal of a matrix of that size

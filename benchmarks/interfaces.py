@@ -13,7 +13,7 @@ from pathlib import Path
 import numpy as np
 
 import paintrace
-from paintrace.frames.features import frame_features
+from paintrace.methods.frames.features import frame_features
 from paintrace.simulate import simulate_cohort
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))

@@ -14,9 +14,9 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from paintrace import Recording, log_gak, read_recording
-from paintrace.layouts import IBUG68
 from paintrace.numerics.lanes import VECTOR_BYTES
 from paintrace.numerics.threads import thread_map
+from paintrace.recordings.layouts import IBUG68
 from paintrace.simulate import simulate_cohort
 from paintrace.simulate.design import Design
 from paintrace.simulate.unbc import Unbc

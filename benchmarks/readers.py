@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from paintrace.readers import read_recording
+from paintrace.recordings.readers import read_recording
 
 UNBC_FILES, UNBC_SEQUENCES, SEQUENCES_PER_SUBJECT = 48_398, 200, 8
 OPENPOSE_CLIPS, OPENPOSE_FRAMES = 20, 138

@@ -16,8 +16,8 @@ import numpy as np
 import pandas as pd
 
 from paintrace import load_model, read_recording
-from paintrace.csv_files import read_csv
 from paintrace.datasets import list_unlabelled
+from paintrace.files.csv_files import read_csv
 from paintrace.recommended.predict import score_samples
 from paintrace.simulate import simulate_cohort
 

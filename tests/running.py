@@ -6,11 +6,11 @@ from pathlib import Path
 import numpy as np
 import yaml
 
-from paintrace.layouts import BLENDSHAPE_NAMES
-from paintrace.planning.plan import flat
-from paintrace.planning.store import plan_study, save_plan
-from paintrace.stages import STAGES, call_stage
-from paintrace.study import load_study
+from paintrace.pipeline.plan import flat
+from paintrace.pipeline.stages import STAGES, call_stage
+from paintrace.pipeline.store import plan_study, save_plan
+from paintrace.recordings.layouts import BLENDSHAPE_NAMES
+from paintrace.study.loading import load_study
 
 
 def placed(files, results):

@@ -7,8 +7,8 @@ from running import run_study
 from sklearn.metrics import roc_auc_score
 
 from paintrace import log_gak, read_recording
-from paintrace.csv_files import read_csv
-from paintrace.layouts import IBUG68
+from paintrace.files.csv_files import read_csv
+from paintrace.recordings.layouts import IBUG68
 from paintrace.trajectories.faces import face_of, gram_frames
 from paintrace.trajectories.smoothing import smooth
 

@@ -6,14 +6,14 @@ from typing import Any
 # Imported on first use, so that a job pays only for the libraries it needs.
 _EXPORTS = {
     "InputError": "errors",
-    "Recording": "recording",
-    "read_recording": "readers",
+    "Recording": "recordings.recording",
+    "read_recording": "recordings.readers",
     "log_gak": "kernel",
-    "GramGAKRegressor": "estimators.gram",
-    "DeepFaceLIFT": "estimators.deepfacelift",
-    "load_model": "recommended.model",
-    "open_study": "notebook",
-    "MISVM": "estimators.misvm",
+    "GramGAKRegressor": "methods.gram.estimator",
+    "DeepFaceLIFT": "methods.deepfacelift.estimator",
+    "load_model": "methods.recommended.model",
+    "open_study": "pipeline.open_study",
+    "MISVM": "methods.misvm.estimator",
 }
 __all__ = list(_EXPORTS)
 

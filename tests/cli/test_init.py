@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 from running import run_study, write_sheet
 
-from paintrace.csv_files import read_csv
 from paintrace.datasets import list_unlabelled
-from paintrace.layouts import BLENDSHAPE_NAMES
+from paintrace.files.csv_files import read_csv
+from paintrace.recordings.layouts import BLENDSHAPE_NAMES
 from paintrace.simulate import simulate
 
 

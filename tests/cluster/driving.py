@@ -34,7 +34,7 @@ include: {str(SNAKEFILE)!r}
 
 if workflow.is_main_process:
     for job in flow.plan.jobs[{stage!r}].values():
-        job.cost = msgspec.structs.replace(job.cost, **{cost!r})
+        job.needs = msgspec.structs.replace(job.needs, **{cost!r})
 """
 
 

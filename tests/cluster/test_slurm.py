@@ -17,10 +17,10 @@ FLAGS += ["--slurm-init-seconds-before-status-checks", 1, "--seconds-between-sta
 THREADS = os.cpu_count() + 1
 
 NO_LISTING_ON_NODES = """
-import paintrace.planning.build
+import paintrace.pipeline.build
 
 if not workflow.is_main_process:
-    del paintrace.planning.build.roster_of
+    del paintrace.pipeline.build.roster_of
 """
 
 

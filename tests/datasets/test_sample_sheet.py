@@ -5,7 +5,7 @@ import pytest
 
 from paintrace.datasets import list_dataset, list_unlabelled
 from paintrace.errors import InputError
-from paintrace.sample import Sample
+from paintrace.recordings.sample import Sample
 from paintrace.study.data import Dataset
 
 

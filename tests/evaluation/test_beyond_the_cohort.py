@@ -7,7 +7,7 @@ import pytest
 from running import run_study, sheet_rows, write_study
 
 from paintrace import InputError
-from paintrace.csv_files import read_csv
+from paintrace.files.csv_files import read_csv
 from paintrace.simulate import simulate, simulate_cohort
 
 

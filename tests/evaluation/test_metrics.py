@@ -4,11 +4,11 @@ import pytest
 from running import run_study, sheet_rows, write_study
 from sklearn.metrics import mean_absolute_error, roc_auc_score, root_mean_squared_error
 
-from paintrace.csv_files import read_csv
 from paintrace.evaluation import measures
-from paintrace.evaluation.health import still_face_distances
 from paintrace.evaluation.measures import Resampling
 from paintrace.evaluation.metrics import permutation_p
+from paintrace.files.csv_files import read_csv
+from paintrace.methods.gram.health import still_face_distances
 from paintrace.simulate import simulate_cohort
 
 
@@ -80,7 +80,7 @@ def test_a_constant_gets_an_auc_of_a_half_when_prevalence_differs(tmp_path):
 
 def test_still_faces_differ_by_length_alone():
     from paintrace import log_gak
-    from paintrace.blocks import distances_of
+    from paintrace.kernel.blocks import distances_of
 
     lengths = np.array([100, 150, 7, 100])
     logs = log_gak([np.ones((n, 3, 2)) for n in lengths], sigmas=1)[0]

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 from running import run_study, sheet_rows, write_study
 
-from paintrace.csv_files import read_csv
+from paintrace.files.csv_files import read_csv
 from paintrace.simulate import simulate_cohort
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "peak_movement.py"

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from running import run_study, sheet_rows, write_study
 
-from paintrace.csv_files import read_csv
+from paintrace.files.csv_files import read_csv
 from paintrace.simulate import simulate_cohort
 
 

@@ -6,9 +6,9 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVR
 
-from paintrace.csv_files import read_csv
+from paintrace.files.csv_files import read_csv
 from paintrace.simulate import simulate_cohort
-from paintrace.trajectories.subject import person_of
+from paintrace.trajectories.subject import subject_faces_of
 
 
 @pytest.mark.parametrize("most_seen", [100, 11])
@@ -25,7 +25,7 @@ def test_each_control_equals_scikit_learns(tmp_path, monkeypatch, most_seen):
     results = run_study(study, tmp_path / "results", until="predict")
     ours = read_csv(results / "predictions.csv").query("fold == 1").groupby("method")["prediction"].agg(list)
     C = float(read_csv(results / "choices.csv").query("fold == 1")["value"].item())
-    summaries = person_of(dict(zip(cohort.sequences, cohort.recordings, strict=True)), None).summaries.values()
+    summaries = subject_faces_of(dict(zip(cohort.sequences, cohort.recordings, strict=True)), None).summaries.values()
     y, everyone = np.array(cohort.labels), np.arange(6, 30)
     some = everyone[np.linspace(0, 23, min(24, most_seen)).astype(int)]
     for name, model, x, seen in [

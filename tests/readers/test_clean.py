@@ -6,8 +6,8 @@ from numpy.testing import assert_allclose, assert_array_equal
 from readers import written as w
 
 from paintrace.errors import InputError
-from paintrace.readers import read_recording, read_sample
-from paintrace.sample import Sample
+from paintrace.recordings.readers import read_recording, read_sample
+from paintrace.recordings.sample import Sample
 from paintrace.study.data import Reading
 
 POINTS = w.moving_face(20, 70)

@@ -10,9 +10,9 @@ from numpy.testing import assert_allclose, assert_array_equal
 from readers import written as w
 
 from paintrace.errors import InputError, MissingFeatureError
-from paintrace.layouts import BLENDSHAPE_NAMES
-from paintrace.readers import read_recording, read_sample
-from paintrace.sample import Sample
+from paintrace.recordings.layouts import BLENDSHAPE_NAMES
+from paintrace.recordings.readers import read_recording, read_sample
+from paintrace.recordings.sample import Sample
 from paintrace.study.data import Reading
 
 POINTS = w.moving_face(12, 70)
@@ -162,7 +162,7 @@ def test_blendshapes_keep_their_values(tmp_path, spell, kind):
 
 def test_mediapipe_blendshapes_have_a_neutral_and_no_tongue(tmp_path):
     values = w.moving_blendshapes(4)
-    rows = np.roll(values, 1, axis=1)
+    rows = np.roster(values, 1, axis=1)
     values[:, BLENDSHAPE_NAMES.index("tongueOut")] = 0
     path = w.write_csv(tmp_path / "a.csv", ["_neutral", *BLENDSHAPE_NAMES[:-1]], rows)
     assert_array_equal(read_recording(path).blendshape_values, values)

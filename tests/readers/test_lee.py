@@ -10,8 +10,8 @@ from numpy.testing import assert_allclose, assert_array_equal
 from readers import written as w
 
 from paintrace.errors import InputError, MissingFeatureError
-from paintrace.readers import read_recording, read_sample
-from paintrace.sample import Sample
+from paintrace.recordings.readers import read_recording, read_sample
+from paintrace.recordings.sample import Sample
 from paintrace.study.data import Reading
 
 TIMES = np.arange(24) / 60

@@ -2,7 +2,7 @@ import numpy as np
 from numpy.testing import assert_allclose
 from readers import written as w
 
-from paintrace.readers import read_recording
+from paintrace.recordings.readers import read_recording
 
 SUBJECT = w.moving_face(20, 70)
 BYSTANDER = SUBJECT * 0.6 + [500, 0]

@@ -8,8 +8,8 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from paintrace.errors import InputError
-from paintrace.readers import read_recording, read_sample
-from paintrace.sample import Sample
+from paintrace.recordings.readers import read_recording, read_sample
+from paintrace.recordings.sample import Sample
 from paintrace.study.data import Reading
 
 

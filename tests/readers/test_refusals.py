@@ -10,7 +10,7 @@ import pytest
 from readers import written as w
 
 from paintrace.errors import InputError
-from paintrace.readers import limits, read_recording
+from paintrace.recordings.readers import limits, read_recording
 
 POINTS = w.moving_face(4, 70)
 

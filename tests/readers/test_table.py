@@ -5,7 +5,7 @@ from numpy.testing import assert_allclose
 from readers import written as w
 
 from paintrace.errors import InputError
-from paintrace.readers import read_recording
+from paintrace.recordings.readers import read_recording
 
 POINTS = w.moving_face(5)
 EDITS = {

@@ -6,7 +6,7 @@ import zipfile
 
 import numpy as np
 
-from paintrace.layouts import BLENDSHAPE_NAMES, POINT_LAYOUTS
+from paintrace.recordings.layouts import BLENDSHAPE_NAMES, POINT_LAYOUTS
 
 VIDEO = "2_1_4_2019-08-04_03-04-13"
 CLOCK = 161196.78

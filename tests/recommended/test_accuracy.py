@@ -3,9 +3,9 @@
 import pandas as pd
 from running import run_study, sheet_rows, write_study
 
-from paintrace.csv_files import read_csv
+from paintrace.files.csv_files import read_csv
+from paintrace.methods.recommended.settings import USUAL_PROTOTYPES
 from paintrace.simulate import simulate_cohort
-from paintrace.study.recommended import USUAL_PROTOTYPES
 
 
 def run(folder, rows, **keys):

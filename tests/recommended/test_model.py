@@ -9,14 +9,14 @@ import pytest
 from running import placed, run_study, sheet_rows, write_sheet, write_study
 
 from paintrace import InputError, load_model
-from paintrace.csv_files import read_csv
 from paintrace.datasets import list_unlabelled
-from paintrace.evaluation.final_model import ModelJob, train_model
-from paintrace.planning.store import load_plan, plan_path
+from paintrace.files.csv_files import read_csv
+from paintrace.files.storage import save_arrays
+from paintrace.methods.recommended.final_model import ModelJob, train_model
+from paintrace.pipeline.stages import Call
+from paintrace.pipeline.store import load_plan, plan_path
 from paintrace.recommended.predict import score_samples
 from paintrace.simulate import simulate_cohort
-from paintrace.stages import Call
-from paintrace.storage import save_arrays
 
 STORED = Path(__file__).parent / "version1"
 

@@ -7,11 +7,11 @@ from msgspec.structs import replace
 from running import placed
 from sklearn import metrics
 
-from paintrace.planning.store import load_plan
+from paintrace.pipeline.stages import Call, call_stage
+from paintrace.pipeline.store import load_plan
 from paintrace.report.contents import ReportJob
 from paintrace.report.figures import errors, faces, frames, settings
 from paintrace.report.results import Results
-from paintrace.stages import Call, call_stage
 
 
 def job_of(folder, stage):

@@ -8,9 +8,9 @@ import pandas as pd
 import pytest
 from running import placed, run_study
 
-from paintrace.planning.store import load_plan
+from paintrace.pipeline.stages import call_stage
+from paintrace.pipeline.store import load_plan
 from paintrace.simulate import simulate
-from paintrace.stages import call_stage
 
 
 class Page(HTMLParser):
@@ -113,5 +113,5 @@ def test_it_says_whether_the_face_adds_to_the_covariates(tmp_path, signal, words
 
 
 def test_planning_imports_neither_pandas_nor_matplotlib():
-    code = "import sys, paintrace.planning.report_jobs; print({'pandas', 'matplotlib'} & set(sys.modules))"
+    code = "import sys, paintrace.pipeline.report_jobs; print({'pandas', 'matplotlib'} & set(sys.modules))"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout == "set()\n"

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from sklearn.metrics import roc_auc_score
 
-from paintrace.planning.store import load_plan
+from paintrace.pipeline.store import load_plan
 
 KEY = ["method", "variant", "protocol"]
 CONTROLS = {"training_mean", "training_median", "clip_length", "summary_statistics"}

@@ -3,7 +3,7 @@ import pytest
 from numpy.testing import assert_array_equal
 
 from paintrace.errors import InputError
-from paintrace.layouts import BLENDSHAPE_NAMES
+from paintrace.recordings.layouts import BLENDSHAPE_NAMES
 from paintrace.simulate import simulate_cohort
 
 

@@ -1,8 +1,8 @@
 import numpy as np
 from numpy.testing import assert_allclose
 
-from paintrace.layouts import ARKIT1220, BLENDSHAPE_NAMES, BLENDSHAPES
-from paintrace.simulate.design import Design
+from paintrace.recordings.layouts import ARKIT1220, BLENDSHAPE_NAMES, BLENDSHAPES
+from paintrace.simulate.design import Simulation
 from paintrace.simulate.face import blend, blendshape_shifts, mirrored, neutral_face, posed_face
 from paintrace.simulate.mesh import mesh_through
 
@@ -30,7 +30,7 @@ def test_a_left_wink_closes_the_left_eye_only():
 
 
 def test_pain_lowers_brows_narrows_eyes_and_raises_nose_and_lip():
-    person = Design().person(0)
+    person = Simulation().person(0)
     rest, pain = posed_face(person.shape, np.array([person.resting, person.resting + person.pain_face]))
     rise = (pain - rest)[:, 1]
     assert (rise[[21, 22, 37, 44]] < -0.002).all()
@@ -38,7 +38,7 @@ def test_pain_lowers_brows_narrows_eyes_and_raises_nose_and_lip():
 
 
 def test_mesh_carries_the_landmarks_at_arkit_indices():
-    points = posed_face(Design().person(1).shape, blend(jawOpen=1)[None])
+    points = posed_face(Simulation().person(1).shape, blend(jawOpen=1)[None])
     mesh = mesh_through(points)
     assert mesh.shape == (1, 1220, 3)
     assert_allclose(mesh[:, list(ARKIT1220.face)], points[:, :68], atol=1e-7)

@@ -9,11 +9,11 @@ from numpy.testing import assert_allclose
 from paintrace.datasets import list_dataset
 from paintrace.datasets.biovid import LOW_RESPONDERS
 from paintrace.errors import InputError, MissingFeatureError
-from paintrace.layouts import ARKIT1220
-from paintrace.readers import read_sample
+from paintrace.recordings.layouts import ARKIT1220
+from paintrace.recordings.readers import read_sample
 from paintrace.simulate import simulate
 from paintrace.simulate.biovid import Biovid
-from paintrace.simulate.design import Design
+from paintrace.simulate.design import Simulation
 from paintrace.simulate.lee import Lee
 from paintrace.simulate.unbc import Unbc
 from paintrace.study.data import PATH_KEYS, Dataset, Reading
@@ -28,7 +28,7 @@ def listed(study):
 
 
 def test_full_size_unbc_has_the_published_counts():
-    unbc = Unbc(Design())
+    unbc = Unbc(Simulation())
     assert (len(unbc.lengths), unbc.lengths.sum(), unbc.lengths.min(), unbc.lengths.max()) == (
         200,
         48398,
@@ -48,13 +48,13 @@ def test_full_size_unbc_has_the_published_counts():
 
 
 def test_unbc_length_follows_pain_only_with_a_signal():
-    shown, hidden = Unbc(Design()), Unbc(Design(signal=0))
+    shown, hidden = Unbc(Simulation()), Unbc(Simulation(signal=0))
     assert np.corrcoef(shown.lengths, shown.ratings["VAS"])[0, 1] > 0.25
     assert abs(np.corrcoef(hidden.lengths, hidden.ratings["VAS"])[0, 1]) < 0.2
 
 
 def test_full_size_biovid_and_lee_have_the_published_counts():
-    biovid, lee = Biovid(Design()), Lee(Design())
+    biovid, lee = Biovid(Simulation()), Lee(Simulation())
     assert (len(set(biovid.names)), sum("_m_" in name for name in biovid.names)) == (87, 44)
     assert set(biovid.names) > LOW_RESPONDERS
     assert (np.bincount(biovid.classes).tolist(), biovid.lengths.sum()) == ([20] * 5, 1_200_600)
@@ -88,7 +88,7 @@ def test_biovid_reads_back_the_same_from_either_format(tmp_path):
 @pytest.mark.parametrize("stage", [False, True])
 def test_lee_reads_back(tmp_path, stage):
     listing = listed(simulate("lee", tmp_path, subjects=1, sequences=3, frames=30, stage=stage))
-    lee = Lee(Design(subjects=1, sequences=3, frames=30))
+    lee = Lee(Simulation(subjects=1, sequences=3, frames=30))
     assert list(listing.labels.values()) == lee.scores.tolist()
     _, deep_breath, standing_up = listing.samples
     truth, _ = lee.design.film(0, 2, lee.scores[2] / 10, lee.lengths[2], 60)

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from paintrace import InputError
-from paintrace.study import load_study
+from paintrace.study.loading import load_study
 from paintrace.study.reference import reference
 
 CONFIG = Path(__file__).parents[2] / "config"

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from paintrace import Recording
-from paintrace.layouts import BLENDSHAPE_NAMES, BLENDSHAPES, IBUG68, POINT_LAYOUTS
+from paintrace.recordings.layouts import BLENDSHAPE_NAMES, BLENDSHAPES, IBUG68, POINT_LAYOUTS
 from paintrace.simulate import simulate_cohort
 from paintrace.trajectories.aligned import aligned, resampled, summary
 from paintrace.trajectories.faces import Face, face_of, gram_frames, mirrored

@@ -6,10 +6,10 @@ from running import write_recording, write_sheet
 
 from paintrace.cli import main
 from paintrace.datasets import list_dataset, list_unlabelled
-from paintrace.readers import read_sample
+from paintrace.recordings.readers import read_sample
 from paintrace.simulate import simulate, simulate_cohort
-from paintrace.study import load_study
 from paintrace.study.data import Reading
+from paintrace.study.loading import load_study
 
 
 @pytest.fixture(autouse=True)

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from cluster.driving import PREDICTIONS, SNAKEFILE, command, run, tiny_study
 
-from paintrace.csv_files import read_csv
+from paintrace.files.csv_files import read_csv
 
 pytestmark = pytest.mark.skipif(not shutil.which("conda"), reason="conda is not on the PATH")
 ENVIRONMENT = os.environ | {"CONDA_CHANNELS": "conda-forge"}

@@ -13,8 +13,8 @@ import pytest
 from cluster.driving import PREDICTIONS, command, in_own_mounts, run, stamps, tiny_study, with_cost
 from running import run_study
 
-from paintrace.planning.store import plan_study, remove_unused, save_plan
-from paintrace.study import load_study
+from paintrace.pipeline.store import plan_study, remove_unused, save_plan
+from paintrace.study.loading import load_study
 
 BLOCKS = "results/_shared/kernels/[!.]*"
 # Kills the whole run when a file has been written and not yet named, in the first such folder that has a whole one.

@@ -4,7 +4,7 @@ from paintrace.simulate import simulate
 
 
 def test_two_runs_from_scratch_give_the_same_tables(tmp_path, monkeypatch):
-    monkeypatch.setattr("paintrace.planning.groups.LEAST_RECORDINGS", 8)
+    monkeypatch.setattr("paintrace.pipeline.groups.LEAST_RECORDINGS", 8)
     keys = {
         "methods": ["gram_gak", "recommended", "deepfacelift", "misvm"],
         "protocols": "5-fold",

@@ -21,6 +21,6 @@ def execute(arguments: argparse.Namespace) -> None:
 
     from paintrace.cli.summary import summary_of
     from paintrace.cli.survey import survey
-    from paintrace.study import load_study
+    from paintrace.study.loading import load_study
 
     print(*summary_of(survey(load_study([arguments.study]), arguments.cores or available_cpu_count())), sep="\n")

@@ -20,8 +20,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(arguments: argparse.Namespace) -> None:
-    from paintrace.export import SCORES, export_study
-    from paintrace.study import load_study
+    from paintrace.cli.stage_folder import SCORES, export_study
+    from paintrace.study.loading import load_study
 
     count = export_study(load_study([arguments.study]), arguments.folder, arguments.recipient)
     print(f"Packed {count:,} recordings into {arguments.folder}")

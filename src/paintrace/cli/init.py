@@ -22,7 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(arguments: argparse.Namespace) -> None:
-    from paintrace.starter import LABEL, SHEET, STUDY, start_study
+    from paintrace.cli.starter import LABEL, SHEET, STUDY, start_study
 
     started = start_study(arguments.folder)
     study, sheet = arguments.folder / STUDY, arguments.folder / SHEET

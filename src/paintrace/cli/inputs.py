@@ -12,10 +12,10 @@ from paintrace.datasets.folders import trim_files
 from paintrace.datasets.lee import take_at
 from paintrace.datasets.sheets import read_sheet
 from paintrace.errors import InputError, raise_problems
-from paintrace.readers import read_recording
-from paintrace.readers.choice import format_of
-from paintrace.readers.source import TABLE_SUFFIXES
-from paintrace.sample import Sample
+from paintrace.recordings.readers import read_recording
+from paintrace.recordings.readers.choice import format_of
+from paintrace.recordings.readers.source import TABLE_SUFFIXES
+from paintrace.recordings.sample import Sample
 
 
 def samples_of(names: Sequence[str], fps: float | None) -> tuple[list[Sample], list[str]]:

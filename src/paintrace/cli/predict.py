@@ -34,8 +34,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def execute(arguments: argparse.Namespace) -> None:
     from paintrace.cli.inputs import samples_of
-    from paintrace.csv_files import csv_text, write_csv
-    from paintrace.recommended.model import load_model
+    from paintrace.files.csv_files import csv_text, write_csv
+    from paintrace.methods.recommended.model import load_model
     from paintrace.recommended.predict import NOTICE, columns_of, score_samples
 
     model = load_model(arguments.model)

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from paintrace.cli.survey import Survey
-from paintrace.planning.build import build_plan
+from paintrace.pipeline.build import build_plan
 
 MOST_BARS = 17  # UNBC's longest scale
 BAR_WIDTH = 40
@@ -18,7 +18,7 @@ MOST_NOTES = 20
 
 def summary_of(survey: Survey) -> Iterator[str]:
     study, used = survey.study, [row for row in survey.quality if row["status"] == "used"]
-    yield f"The study {study.name} has no problems." + " Its data is simulated." * survey.roll.simulated
+    yield f"The study {study.name} has no problems." + " Its data is simulated." * survey.roster.simulated
     yield ""
     yield from _counts(survey)
     for features in study.features:
@@ -28,7 +28,7 @@ def summary_of(survey: Survey) -> Iterator[str]:
     yield from _histogram(survey)
     yield ""
     yield f"Methods:     {', '.join(study.methods)}, and the controls"
-    costs = [job.cost for job in build_plan(study, frames=mean(row["frames"] for row in used)).all_jobs()]
+    costs = [job.needs for job in build_plan(study, frames=mean(row["frames"] for row in used)).all_jobs()]
     yield f"Time:        roughly {_duration(sum(cost.seconds for cost in costs))} on one core, in {len(costs):,} jobs"
     yield f"Memory:      roughly {max(cost.megabytes for cost in costs) / 1000:.1f} GB for the largest job"
 
@@ -71,13 +71,13 @@ def _lost(row: dict[str, Any]) -> int:
 
 
 def _histogram(survey: Survey) -> Iterator[str]:
-    labels, (least, greatest) = np.array([member.label for member in survey.scored], float), survey.roll.scale
+    labels, (least, greatest) = np.array([member.label for member in survey.scored], float), survey.roster.scale
     if greatest - least < MOST_BARS and not (np.append(labels, least) % 1).any():
         bars = {f"{value:g}": int((labels == value).sum()) for value in np.arange(least, math.floor(greatest) + 1)}
     else:
         counts, edges = np.histogram(labels, 10, (least, greatest))
         bars = {f"{edges[i]:g} to {edges[i + 1]:g}": int(count) for i, count in enumerate(counts)}
-    yield f"Labels ({survey.roll.label_name}):"
+    yield f"Labels ({survey.roster.label_name}):"
     for name, count in bars.items():
         bar = "#" * math.ceil(BAR_WIDTH * count / max(bars.values()))
         yield f"  {name:>{max(map(len, bars))}} {count:>6,}  {bar}".rstrip()

@@ -6,55 +6,55 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from paintrace.cohort import Member, Roll, quality_rows, scored_members
 from paintrace.errors import raise_problems
+from paintrace.evaluation.cohort import Member, Roster, quality_rows, scored_members
+from paintrace.evaluation.intake import Intake, intake_of
 from paintrace.evaluation.splits import require_enough_subjects
-from paintrace.methods.catalogue import methods_of
-from paintrace.planning.data_jobs import demands_of, read_job
-from paintrace.planning.roster import Roster, roster_of
-from paintrace.progress import progress
-from paintrace.quality import Entries, problems_of
-from paintrace.recordings import Entry, ReadJob, read_entry
-from paintrace.study import Study
+from paintrace.files.progress import progress
+from paintrace.methods.lineup import lineup_of
+from paintrace.pipeline.data_jobs import demands_of, read_job
+from paintrace.recordings.check import Outcomes, problems_of
+from paintrace.recordings.read import Outcome, ReadJob, read_outcome
+from paintrace.study.settings import Study
 
 _SAMPLES_A_TASK = 4
 
 
 class Survey(NamedTuple):
     study: Study
-    roll: Roll
+    roster: Roster
     quality: list[dict[str, Any]]  # the rows of quality.csv
     scored: list[Member]
 
 
 def survey(study: Study, cores: int) -> Survey:
     """Raises all the recordings' problems in one InputError."""
-    roster = roster_of(study)
-    learners = [learner for method in methods_of(study, roster.roll) for learner in method.learners()]
-    entries = _read_all(study, roster, cores)
-    raise_problems(list(problems_of(entries, demands_of(study, learners))))
-    quality = list(quality_rows(roster.roll, entries))
-    scored = scored_members(roster.roll, entries)
-    for protocol in roster.protocols:
+    intake = intake_of(study)
+    learners = [learner for method in lineup_of(study, intake.roster) for learner in method.learners()]
+    outcomes = _read_all(study, intake, cores)
+    raise_problems(list(problems_of(outcomes, demands_of(study, learners))))
+    quality = list(quality_rows(intake.roster, outcomes))
+    scored = scored_members(intake.roster, outcomes)
+    for protocol in intake.protocols:
         require_enough_subjects(protocol.name, len({member.subject for member in scored if not member.external}))
-    return Survey(study, roster.roll, quality, scored)
+    return Survey(study, intake.roster, quality, scored)
 
 
-def _read_all(study: Study, roster: Roster, cores: int) -> Entries:
+def _read_all(study: Study, intake: Intake, cores: int) -> Outcomes:
     jobs = [
         replace(read_job(study, subject, features), samples=[sample])
-        for subject in roster.subjects
+        for subject in intake.subjects
         for sample in subject.samples
         for features in study.features
     ]
-    entries: Entries = {features: [] for features in study.features}
+    outcomes: Outcomes = {features: [] for features in study.features}
     # Ctrl-C ends the workers at once and without a traceback each.
     with ProcessPoolExecutor(cores, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_DFL)) as pool:
         read = progress(pool.map(_entry, jobs, chunksize=_SAMPLES_A_TASK), "reading", len(jobs))
-        for job, entry in zip(jobs, read, strict=True):
-            entries[job.features].append(entry)
-    return entries
+        for job, outcome in zip(jobs, read, strict=True):
+            outcomes[job.features].append(outcome)
+    return outcomes
 
 
-def _entry(job: ReadJob) -> Entry:
-    return read_entry(job.samples[0], job)[0]
+def _entry(job: ReadJob) -> Outcome:
+    return read_outcome(job.samples[0], job)[0]

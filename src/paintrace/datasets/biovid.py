@@ -7,7 +7,7 @@ from paintrace.datasets.entries import Entry, Found
 from paintrace.datasets.folders import check_pattern, root_folder, undoubled
 from paintrace.datasets.sheets import column_name, read_sheet
 from paintrace.errors import InputError
-from paintrace.sample import Sample
+from paintrace.recordings.sample import Sample
 from paintrace.study.data import Dataset
 
 LOW_RESPONDERS = frozenset(

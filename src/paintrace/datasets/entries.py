@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from paintrace.datasets.folders import existing_spelling, fill_pattern, unreadable, with_trim_files
 from paintrace.errors import InputError
-from paintrace.sample import Sample
+from paintrace.recordings.sample import Sample
 
 
 @dataclass

@@ -9,7 +9,7 @@ from paintrace.datasets.entries import Entry, Found
 from paintrace.datasets.folders import children, root_folder, subfolders, undoubled
 from paintrace.datasets.sheets import Row, column_name, read_sheet
 from paintrace.errors import InputError
-from paintrace.sample import Sample
+from paintrace.recordings.sample import Sample
 from paintrace.study.data import Dataset
 
 KEY_COLUMNS = ("patient", "collection", "rating")

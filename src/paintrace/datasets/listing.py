@@ -12,7 +12,7 @@ from paintrace.datasets.sample_sheet import list_sheet
 from paintrace.datasets.sheets import clean_name
 from paintrace.datasets.unbc import list_unbc
 from paintrace.errors import InputError, raise_problems
-from paintrace.sample import Listing, Sample
+from paintrace.recordings.sample import Listing, Sample
 from paintrace.study.data import Dataset
 
 _LISTERS = {"sheet": list_sheet, "unbc": list_unbc, "biovid": list_biovid, "lee": list_lee}

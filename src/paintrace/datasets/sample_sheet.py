@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from paintrace.datasets.entries import Entry, Found, repeated_sequences
 from paintrace.datasets.sheets import Row, Sheet, column_name, read_sheet
 from paintrace.errors import InputError, raise_problems
-from paintrace.sample import Sample
+from paintrace.recordings.sample import Sample
 from paintrace.study.data import Dataset
 
 _PATH_COLUMN = re.compile(r"path(\d+|[ _].+)?")

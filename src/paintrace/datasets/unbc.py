@@ -6,7 +6,7 @@ from paintrace.datasets.entries import Entry, Found
 from paintrace.datasets.folders import check_pattern, children, root_folder, subfolders, undoubled
 from paintrace.datasets.sheets import clean_name
 from paintrace.errors import InputError
-from paintrace.sample import Sample
+from paintrace.recordings.sample import Sample
 from paintrace.study.data import Dataset
 
 LANDMARKS_FOLDER = "AAM_landmarks"

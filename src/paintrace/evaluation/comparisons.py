@@ -59,5 +59,5 @@ def _row(scorer: Scorer, question: str, measure: str, key: Key, against: Key) ->
     verdict = "better" if low > 1e-9 else "worse" if high < -1e-9 else "no clear difference"
     verdict = verdict if len(resampling.subjects) >= LEAST_SUBJECTS else "too few subjects"
     figures = abs(ours[0]), abs(theirs[0]), gain, low, high
-    cells = *key, question, measure, *against[:2], *figures, verdict, scorer.roll.simulated
+    cells = *key, question, measure, *against[:2], *figures, verdict, scorer.roster.simulated
     return dict(zip(COMPARISON_COLUMNS, cells, strict=True))

@@ -4,31 +4,31 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from paintrace.cohort import TOP, Roll, to_model_scale, to_study_scale
+from paintrace.evaluation.cohort import TOP, Roster, to_model_scale, to_study_scale
+from paintrace.evaluation.conformal import bounds
 from paintrace.evaluation.folds import Placed
 from paintrace.evaluation.keys import Row
 from paintrace.evaluation.runner import Experiment
 from paintrace.methods.base import Variant
-from paintrace.recommended.conformal import bounds
 
 
 def fold_rows(
-    key: Row, variant: Variant, experiment: Experiment, placed: Placed, roll: Roll
+    key: Row, variant: Variant, experiment: Experiment, placed: Placed, roster: Roster
 ) -> Iterator[tuple[str, Iterable[Row]]]:
     """Tables' names, each with some of its rows."""
     cohort, fold, rows = experiment.cohort, placed.fold, placed.test_rows
-    unit = (roll.scale[1] - roll.scale[0]) / TOP
+    unit = (roster.scale[1] - roster.scale[0]) / TOP
     tested = {"sequence": cohort.sequences[rows], "subject": cohort.subjects[rows], "label": experiment.labels[rows]}
-    predictions = variant.test if variant.is_score else to_study_scale(variant.test, roll.scale)
+    predictions = variant.test if variant.is_score else to_study_scale(variant.test, roster.scale)
     yield "predictions", _rows(key, **tested, prediction=predictions)
 
     choices = dict(variant.choices)
     if variant.is_score:
-        significant = fold.labels > to_model_scale(roll.significant_above, roll.scale)
+        significant = fold.labels > to_model_scale(roster.significant_above, roster.scale)
         choices["threshold"] = _threshold(variant.validation, significant)
     if variant.half_width is not None:
         choices["half_width"] = variant.half_width * unit
-        lower, upper = bounds(variant.test, variant.half_width, roll.scale)
+        lower, upper = bounds(variant.test, variant.half_width, roster.scale)
         yield "intervals", _rows(key, **tested, lower=lower, upper=upper)
     yield "choices", [key | {"choice": name, "value": value} for name, value in choices.items()]
 
@@ -40,7 +40,7 @@ def fold_rows(
 
     if variant.traces is not None:
         for sequence, (times, scores) in zip(tested["sequence"].tolist(), variant.traces, strict=True):
-            scores = scores if variant.is_score else roll.scale[0] + scores * unit
+            scores = scores if variant.is_score else roster.scale[0] + scores * unit
             by_time = dict(zip(times[~np.isnan(times)].round(3).tolist(), scores.tolist(), strict=False))
             times, scores = np.array(list(by_time)), np.array(list(by_time.values()))
             yield "traces", _rows(key | {"sequence": sequence}, time=times, score=scores)

@@ -6,12 +6,12 @@ from typing import NamedTuple
 import msgspec
 import numpy as np
 
-from paintrace.cohort import Roll, to_model_scale
 from paintrace.errors import InputError
+from paintrace.evaluation.cohort import Roster, to_model_scale
 from paintrace.evaluation.runner import Design, Experiment, Fitted, experiment_of
 from paintrace.evaluation.splits import Protocol, Subjects
-from paintrace.methods.base import Fold, Method, Packed, pack
-from paintrace.storage import PathLike, load_header, open_arrays
+from paintrace.files.storage import PathLike, load_header, open_arrays
+from paintrace.methods.base import Encoded, Fold, Method, encode_part
 
 
 class Placed(NamedTuple):
@@ -29,20 +29,20 @@ def design_of(method: Method, protocol: Protocol) -> Design:
     return Design(protocol, method.inner_folds, method.extremes)
 
 
-def identity(design: Design, learner: Packed) -> bytes:
+def identity(design: Design, learner: Encoded) -> bytes:
     return msgspec.json.encode([design, learner], order="sorted")
 
 
 class SavedFits:
-    def __init__(self, roll: Roll, paths: Sequence[PathLike]) -> None:
-        self.roll = roll
+    def __init__(self, roster: Roster, paths: Sequence[PathLike]) -> None:
+        self.roster = roster
         self._places: dict[bytes, list[tuple[PathLike, int]]] = {}
         for path in paths:
             job = load_header(path, Fitted).job
             for member, learner in enumerate(job.learners):
                 self._places.setdefault(identity(job.design, learner), []).append((path, member))
 
-    def outputs(self, design: Design, learner: Packed) -> dict[Subjects, np.ndarray]:
+    def outputs(self, design: Design, learner: Encoded) -> dict[Subjects, np.ndarray]:
         found: dict[Subjects, np.ndarray] = {}
         for path, member in self._places[identity(design, learner)]:
             with open_arrays(path, Fitted) as (fitted, arrays):
@@ -53,11 +53,13 @@ class SavedFits:
 
     def folds(self, method: Method, protocol: Protocol) -> tuple[Experiment, Iterator[Placed]]:
         design = design_of(method, protocol)
-        experiment = experiment_of(self.roll, design)
-        return experiment, self._folds(experiment, [self.outputs(design, pack(one)) for one in method.learners()])
+        experiment = experiment_of(self.roster, design)
+        return experiment, self._folds(
+            experiment, [self.outputs(design, encode_part(one)) for one in method.learners()]
+        )
 
     def _folds(self, experiment: Experiment, outputs: list[dict[Subjects, np.ndarray]]) -> Iterator[Placed]:
-        labels = to_model_scale(experiment.labels, self.roll.scale)
+        labels = to_model_scale(experiment.labels, self.roster.scale)
         for number, split in enumerate(experiment.splits, start=1):
             test_rows = np.flatnonzero(experiment.rows_of(split.test))
             scored = [(inner.held_out, experiment.rows_of(inner.scored)) for inner in split.inner]

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from paintrace.cohort import Roll, load_roll
-from paintrace.csv_files import read_csv, write_csv
 from paintrace.evaluation import measures
+from paintrace.evaluation.cohort import Roster, load_roster
 from paintrace.evaluation.comparisons import COMPARISON_COLUMNS, comparison_rows
 from paintrace.evaluation.keys import KEY, Row
 from paintrace.evaluation.scorer import ERRORS, Scorer
+from paintrace.files.csv_files import read_csv, write_csv
+from paintrace.files.storage import PathLike
 from paintrace.methods.columns import are_amounts, as_numbers
-from paintrace.storage import PathLike
 
 MEASURES = (*ERRORS, "auc", "auc_pooled", "within_r")
 _VALUES = [name + part for name in MEASURES for part in ("", "_low", "_high")]
@@ -37,9 +37,9 @@ def permutation_p(rows: pd.DataFrame, seed: int) -> float:
     return (1 + np.sum(shuffled >= recordings["label"] @ recordings["prediction"] - 1e-9)) / (1 + PERMUTATIONS)
 
 
-def strata_of(roll: Roll, covariate: str) -> dict[str, str]:
+def strata_of(roster: Roster, covariate: str) -> dict[str, str]:
     """Each sequence's stratum: its category, or the third of the range that a number falls in."""
-    cells = np.array([member.columns[covariate] for member in roll.members])
+    cells = np.array([member.columns[covariate] for member in roster.members])
     names = [cell.lower() or "(empty)" for cell in cells.tolist()]
     if are_amounts(cells):
         given = pd.Series(as_numbers(cells)).dropna()
@@ -48,12 +48,12 @@ def strata_of(roll: Roll, covariate: str) -> dict[str, str]:
             for i in third.index:
                 names[i] = span
     common = set(pd.Series(names).value_counts().index[:MOST_STRATA])
-    return {m.sequence: name if name in common else "(other)" for m, name in zip(roll.members, names, strict=True)}
+    return {m.sequence: name if name in common else "(other)" for m, name in zip(roster.members, names, strict=True)}
 
 
 def _stratum_rows(scorer: Scorer) -> Iterator[Row]:
-    for covariate in scorer.roll.covariates:
-        strata = strata_of(scorer.roll, covariate)
+    for covariate in scorer.roster.covariates:
+        strata = strata_of(scorer.roster, covariate)
         for key, rows in scorer.groups.items():
             if scorer.variants[key[:2]]["role"] != "other":
                 for stratum, inside in rows.groupby(rows["sequence"].map(strata)):
@@ -70,7 +70,7 @@ def write_metrics(
     comparisons: PathLike,
 ) -> None:
     """The job's one setting is the seed."""
-    scorer = Scorer(load_roll(cohort), read_csv(predictions), read_csv(variants), job)
+    scorer = Scorer(load_roster(cohort), read_csv(predictions), read_csv(variants), job)
     rows = [scorer.row(key, group) | {"within_p": permutation_p(group, job)} for key, group in scorer.groups.items()]
     write_csv(metrics, COLUMNS, rows)
     write_csv(strata, ("covariate", "stratum", *(c for c in COLUMNS if c != "within_p")), _stratum_rows(scorer))

@@ -3,26 +3,26 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from paintrace.cohort import Roll, load_roll, to_model_scale, to_study_scale
-from paintrace.csv_files import from_text, write_marked
 from paintrace.datasets.sheets import read_sheet
 from paintrace.errors import raise_problems
+from paintrace.evaluation.cohort import Roster, load_roster, to_model_scale, to_study_scale
 from paintrace.evaluation.keys import Row
 from paintrace.evaluation.runner import Design, experiment_of
 from paintrace.evaluation.splits import Protocol
-from paintrace.storage import PathLike
+from paintrace.files.csv_files import from_text, write_marked
+from paintrace.files.storage import PathLike
 
 OUTSIDE = "outside"  # the variant's name
 
 
 def write_folds(job: list[Protocol], cohort: PathLike, folds: PathLike) -> None:
-    roll = load_roll(cohort)
-    write_marked(folds, ("protocol", "fold", "subject", "role"), _fold_rows(roll, job), roll.simulated)
+    roster = load_roster(cohort)
+    write_marked(folds, ("protocol", "fold", "subject", "role"), _fold_rows(roster, job), roster.simulated)
 
 
-def _fold_rows(roll: Roll, protocols: Sequence[Protocol]) -> Iterator[Row]:
+def _fold_rows(roster: Roster, protocols: Sequence[Protocol]) -> Iterator[Row]:
     for protocol in protocols:
-        experiment = experiment_of(roll, Design(protocol, None, False))
+        experiment = experiment_of(roster, Design(protocol, None, False))
         for number, split in enumerate(experiment.splits, start=1):
             named = split.inner[0].scored if protocol.validation_subjects else ()
             for subject in dict.fromkeys(experiment.cohort.subjects.tolist()):
@@ -34,11 +34,11 @@ def outside_name(path: str) -> str:
     return Path(path).name
 
 
-def _test_rows(roll: Roll, protocols: Sequence[Protocol]) -> dict[tuple[str, str], dict[int, Row]]:
+def _test_rows(roster: Roster, protocols: Sequence[Protocol]) -> dict[tuple[str, str], dict[int, Row]]:
     """By protocol and sequence, and then by fold."""
     rows: dict[tuple[str, str], dict[int, Row]] = {}
     for protocol in protocols:
-        cohort, labels, splits = experiment = experiment_of(roll, Design(protocol, None, False))
+        cohort, labels, splits = experiment = experiment_of(roster, Design(protocol, None, False))
         for number, split in enumerate(splits, start=1):
             for i in experiment.rows_of(split.test).nonzero()[0]:
                 sequence = str(cohort.sequences[i])
@@ -48,11 +48,11 @@ def _test_rows(roll: Roll, protocols: Sequence[Protocol]) -> dict[tuple[str, str
     return rows
 
 
-def outside_predictions(path: str, roll: Roll, protocols: Sequence[Protocol]) -> list[Row]:
+def outside_predictions(path: str, roster: Roster, protocols: Sequence[Protocol]) -> list[Row]:
     """Exactly one prediction for each test recording of each fold, under every protocol that the file names."""
     sheet = read_sheet(path, ["sequence", "prediction"])
     names = [protocol.name for protocol in protocols]
-    wanted = _test_rows(roll, protocols)
+    wanted = _test_rows(roster, protocols)
     given: dict[tuple[str, str, int], float] = {}
     for line in sheet.rows:
         name = line.text("protocol", required=len(names) > 1).lower() or names[0]
@@ -80,6 +80,6 @@ def outside_predictions(path: str, roll: Roll, protocols: Sequence[Protocol]) ->
     raise_problems([problem for line in sheet.rows for problem in line.problems] + missing)
     named = {"method": outside_name(path), "variant": OUTSIDE}
     clipped = {
-        key: float(to_study_scale(to_model_scale(value, roll.scale), roll.scale)) for key, value in given.items()
+        key: float(to_study_scale(to_model_scale(value, roster.scale), roster.scale)) for key, value in given.items()
     }
     return [named | row | {"prediction": clipped[key]} for key, row in rows.items()]

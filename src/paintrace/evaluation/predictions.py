@@ -7,18 +7,18 @@ from itertools import chain
 import numpy as np
 from msgspec import Struct
 
-from paintrace.cohort import Roll, load_roll
-from paintrace.csv_files import write_marked
+from paintrace.evaluation.cohort import Roster, load_roster
 from paintrace.evaluation.fold_rows import fold_rows
 from paintrace.evaluation.folds import Placed, SavedFits
 from paintrace.evaluation.keys import KEY, WITH_COVARIATES, Row
 from paintrace.evaluation.outside import OUTSIDE, outside_name, outside_predictions
 from paintrace.evaluation.runner import Experiment
 from paintrace.evaluation.splits import Protocol
-from paintrace.methods.base import Method, Packed, Variant, unpack
+from paintrace.files.csv_files import write_marked
+from paintrace.files.progress import progress
+from paintrace.files.storage import PathLike
+from paintrace.methods.base import Encoded, Method, Variant, decode_part
 from paintrace.methods.columns import faceless_inputs, fit_linear
-from paintrace.progress import progress
-from paintrace.storage import PathLike
 
 COLUMNS = {
     "predictions": (*KEY, "fold", "sequence", "subject", "label", "prediction"),
@@ -31,7 +31,7 @@ COLUMNS = {
 
 
 class PredictionJob(Struct, frozen=True):
-    methods: list[Packed]
+    methods: list[Encoded]
     protocols: list[Protocol]
     order: list[str]  # of the methods' names
     outside: dict[str, str] = {}  # files of outside predictions, and their digests
@@ -39,44 +39,44 @@ class PredictionJob(Struct, frozen=True):
 
 def write_predictions(job: PredictionJob, cohort: PathLike, fits: Sequence[PathLike], **outputs: PathLike) -> None:
     """`outputs` has a path for each table of COLUMNS."""
-    roll = load_roll(cohort)
-    saved = SavedFits(roll, fits)
+    roster = load_roster(cohort)
+    saved = SavedFits(roster, fits)
     tables: dict[str, list[Iterable[Row]]] = defaultdict(list)
-    methods: list[Method] = [unpack(packed) for packed in job.methods]
+    methods: list[Method] = [decode_part(encoded) for encoded in job.methods]
     described: dict[tuple[str, str], Row] = {}
     for protocol in job.protocols:
         for method in progress(methods, f"choosing settings, {protocol.name}"):
             experiment, folds = saved.folds(method, protocol)
             for placed in folds:
-                for name, variant in _variants(method, experiment, placed, roll).items():
+                for name, variant in _variants(method, experiment, placed, roster).items():
                     names = method.name, name + method.suffix, protocol.name
                     key: Row = dict(zip(KEY, names, strict=True), fold=placed.number)
                     described.setdefault(names[:2], key | _description(method, name, variant))
-                    for table, rows in fold_rows(key, variant, experiment, placed, roll):
+                    for table, rows in fold_rows(key, variant, experiment, placed, roster):
                         if table != "traces" or placed.number == 1 or protocol.repeats == 1:
                             tables[table].append(rows)
     tables["variants"] = [described.values()]
     for path in job.outside:
-        tables["predictions"].append(outside_predictions(path, roll, job.protocols))
+        tables["predictions"].append(outside_predictions(path, roster, job.protocols))
         about = {"role": "main", "kind": "estimate", "rows": "all", "calibration": "unknown"}
         tables["variants"].append([{"method": outside_name(path), "variant": OUTSIDE} | about])
     for table, columns in COLUMNS.items():
         rows = chain.from_iterable(tables[table])
         if table in ("predictions", "variants"):  # the first method is the main one
             rows = sorted(rows, key=lambda row: [*job.order, row["method"]].index(row["method"]))
-        write_marked(outputs[table], columns, rows, roll.simulated)
+        write_marked(outputs[table], columns, rows, roster.simulated)
 
 
-def _variants(method: Method, experiment: Experiment, placed: Placed, roll: Roll) -> dict[str, Variant]:
+def _variants(method: Method, experiment: Experiment, placed: Placed, roster: Roster) -> dict[str, Variant]:
     variants = method.combine(placed.fold)
-    if roll.covariates and not method.is_control and not method.suffix:
+    if roster.covariates and not method.is_control and not method.suffix:
         variants[method.main_variant + WITH_COVARIATES] = _with_covariates(
-            variants[method.main_variant], experiment, placed, roll
+            variants[method.main_variant], experiment, placed, roster
         )
     return {name: variant for name, variant in variants.items() if name in method.only or not method.only}
 
 
-def _with_covariates(face: Variant, experiment: Experiment, placed: Placed, roll: Roll) -> Variant:
+def _with_covariates(face: Variant, experiment: Experiment, placed: Placed, roster: Roster) -> Variant:
     """A line on the covariates, the clip's length and the face's held-out prediction, to see what the last adds."""
     known = ~np.isnan(face.validation)
     seen, labels = placed.validation_rows[known], placed.fold.labels[known]
@@ -84,7 +84,7 @@ def _with_covariates(face: Variant, experiment: Experiment, placed: Placed, roll
         seen, labels, known = placed.validation_rows, placed.fold.labels, ~known
     outputs = np.zeros(len(experiment.cohort))
     outputs[placed.test_rows], outputs[seen] = face.test, np.nan_to_num(face.validation[known])
-    inputs = np.column_stack([faceless_inputs(experiment.cohort, roll.covariates, seen, with_length=True), outputs])
+    inputs = np.column_stack([faceless_inputs(experiment.cohort, roster.covariates, seen, with_length=True), outputs])
     fitted = fit_linear(inputs, seen, labels)
     # Held-out predictions fall as their own subject's labels rise. A negative slope would feed on that.
     if fitted[seen] @ (outputs - fit_linear(inputs[:, :-1], seen, outputs[seen]))[seen] <= 0:

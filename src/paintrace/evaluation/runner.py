@@ -6,13 +6,13 @@ from typing import NamedTuple
 import numpy as np
 from msgspec import Struct
 
-from paintrace.cohort import Cohort, Roll, cohort_and_labels, load_roll, to_model_scale
 from paintrace.errors import InputError
+from paintrace.evaluation.cohort import Cohort, Roster, cohort_and_labels, load_roster, to_model_scale
 from paintrace.evaluation.splits import EXTERNAL, Protocol, Split, Subjects, held_out_sets, make_splits
-from paintrace.methods.base import Learner, Packed, Training, unpack
+from paintrace.files.storage import PathLike, save_arrays
+from paintrace.methods.base import Encoded, Learner, Training, decode_part
 from paintrace.methods.columns import as_numbers
 from paintrace.methods.data import Data
-from paintrace.storage import PathLike, save_arrays
 
 
 class Design(Struct, frozen=True):
@@ -34,7 +34,7 @@ class Experiment(NamedTuple):
 
 class FitJob(Struct, frozen=True):
     design: Design
-    learners: list[Packed]
+    learners: list[Encoded]
     part: int = 0  # this job fits every `parts`-th held-out set, from this one
     parts: int = 1
 
@@ -47,24 +47,24 @@ class Fitted(Struct):
     counts: list[int]
 
 
-def experiment_of(roll: Roll, design: Design) -> Experiment:
-    cohort, labels = cohort_and_labels(roll)
+def experiment_of(roster: Roster, design: Design) -> Experiment:
+    cohort, labels = cohort_and_labels(roster)
     own, others = (list(dict.fromkeys(cohort.subjects[rows].tolist())) for rows in (~cohort.external, cohort.external))
     if design.protocol.name == EXTERNAL and not others:
         raise InputError("No recording of `test_dataset` has the study's `features`.")
     splits = make_splits(design.protocol, own, others if design.protocol.name == EXTERNAL else (), design.inner_folds)
     rows = np.ones(len(cohort), bool) if design.protocol.name == EXTERNAL else ~cohort.external
     if design.extremes:
-        rows &= np.isin(labels, roll.scale)
+        rows &= np.isin(labels, roster.scale)
     return Experiment(cohort.subset(rows), labels[rows], splits)
 
 
-def training_for(experiment: Experiment, roll: Roll, held_out: Subjects, extra: Sequence[str]) -> Training:
+def training_for(experiment: Experiment, roster: Roster, held_out: Subjects, extra: Sequence[str]) -> Training:
     hidden = experiment.rows_of(held_out)
     if hidden.all():
         raise InputError("A fold has no training recording. Add subjects, or choose a protocol with more folds.")
     extra_labels = {name: np.where(hidden, np.nan, as_numbers(experiment.cohort.columns[name])) for name in extra}
-    return Training(np.where(hidden, np.nan, to_model_scale(experiment.labels, roll.scale)), extra_labels)
+    return Training(np.where(hidden, np.nan, to_model_scale(experiment.labels, roster.scale)), extra_labels)
 
 
 def run_fits(
@@ -76,14 +76,14 @@ def run_fits(
     recordings: Sequence[PathLike] = (),
     frames: Sequence[PathLike] = (),
 ) -> None:
-    roll = load_roll(cohort)
-    experiment = experiment_of(roll, job.design)
+    roster = load_roster(cohort)
+    experiment = experiment_of(roster, job.design)
     sets = [held for held in held_out_sets(experiment.splits) if experiment.rows_of(held).any()][job.part :: job.parts]
-    learners: list[Learner] = [unpack(packed) for packed in job.learners]
+    learners: list[Learner] = [decode_part(encoded) for encoded in job.learners]
     extra = {name for learner in learners for name in learner.extra_labels()}
-    trainings = [training_for(experiment, roll, held, sorted(extra)) for held in sets]
+    trainings = [training_for(experiment, roster, held, sorted(extra)) for held in sets]
     visible = experiment.cohort.without_columns(extra)
-    data = Data(visible, set(roll.references), blocks, trajectories, recordings, frames)
+    data = Data(visible, set(roster.references), blocks, trajectories, recordings, frames)
     arrays = {
         str(i): np.concatenate(list(learner.outputs(data, trainings))) for i, learner in enumerate(learners) if sets
     }

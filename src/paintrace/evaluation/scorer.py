@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from paintrace.cohort import Roll
 from paintrace.evaluation import measures
+from paintrace.evaluation.cohort import Roster
 from paintrace.evaluation.keys import KEY, Key, Row
 from paintrace.evaluation.measures import Resampling
 
@@ -15,13 +15,13 @@ ERRORS = {"mae": measures.mae, "rmse": measures.rmse, "icc": measures.icc}
 
 
 class Scorer:
-    def __init__(self, roll: Roll, predictions: pd.DataFrame, variants: pd.DataFrame, seed: int) -> None:
-        self.roll, self.seed = roll, seed
+    def __init__(self, roster: Roster, predictions: pd.DataFrame, variants: pd.DataFrame, seed: int) -> None:
+        self.roster, self.seed = roster, seed
         self.variants = {(row["method"], row["variant"]): row for row in variants.to_dict("records")}
         self.groups: dict[Any, pd.DataFrame] = dict(list(predictions.groupby(KEY, sort=False)))
-        labels = np.unique([member.label for member in roll.members])
+        labels = np.unique([member.label for member in roster.members])
         self.two_valued = len(labels) == 2
-        self.boundary = labels.mean() if self.two_valued else roll.significant_above
+        self.boundary = labels.mean() if self.two_valued else roster.significant_above
         self.wants_auc = self.two_valued or (variants["kind"] == "score").any()
         self.like_trained = cache(self._like_trained)
 
@@ -41,7 +41,9 @@ class Scorer:
         if is_constant or rows["sequence"].duplicated().any():  # repeated splits test a recording more than once
             return rows["fold"]
         extremes = about["rows"] == "extremes"
-        own = [m.label for m in self.roll.members if not m.external and (not extremes or m.label in self.roll.scale)]
+        own = [
+            m.label for m in self.roster.members if not m.external and (not extremes or m.label in self.roster.scale)
+        ]
         tested = (rows["label"] > self.boundary).groupby(rows["fold"])
         positives = np.sum(np.array(own) > self.boundary) - tested.transform("sum")
         return (positives / np.maximum(len(own) - tested.transform("size"), 1)).round(12)
@@ -59,7 +61,7 @@ class Scorer:
 
     def row(self, key: Key, rows: pd.DataFrame) -> Row:
         about = self.variants[key[:2]]
-        row = about | dict(zip(KEY, key, strict=True)) | {"simulated": self.roll.simulated}
+        row = about | dict(zip(KEY, key, strict=True)) | {"simulated": self.roster.simulated}
         row |= {"recordings": rows["sequence"].nunique(), "subjects": rows["subject"].nunique()}
         wanted = [*(ERRORS if about["kind"] == "estimate" else []), "within_r"]
         for measure in wanted + ["auc", "auc_pooled"] * bool(self.wants_auc or about["rows"] == "extremes"):

@@ -7,12 +7,12 @@ all the sequences stream past it. Each tile of costs is used at once, for every 
 
 import numpy as np
 
-from paintrace.compiled import compiled, inlined
 from paintrace.kernel.costs import Tile, fill_half_costs
 from paintrace.kernel.features import Features
 from paintrace.kernel.formulas import logarithm
 from paintrace.kernel.recursion import ORIGIN, Frontier, advance, start_sequence
 from paintrace.kernel.tile import COLUMNS, ROWS
+from paintrace.numerics.compiled import compiled, inlined
 from paintrace.numerics.lanes import vectors
 
 

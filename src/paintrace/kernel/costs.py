@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from paintrace.compiled import inlined
 from paintrace.kernel.features import Features
 from paintrace.kernel.formulas import Triple, euclidean_cost, planar_cost, spatial_cost
 from paintrace.kernel.tile import COLUMNS, ROWS, multiply_tile
+from paintrace.numerics.compiled import inlined
 from paintrace.numerics.lane_math import Number
 from paintrace.numerics.lanes import loader, store
 

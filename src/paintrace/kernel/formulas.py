@@ -12,7 +12,7 @@ import math
 
 import numpy as np
 
-from paintrace.compiled import inlined
+from paintrace.numerics.compiled import inlined
 from paintrace.numerics.lane_math import (
     Number,
     exponent_of,

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from paintrace.compiled import inlined
 from paintrace.kernel.formulas import Wide, local_kernel, next_cell, normalised
 from paintrace.kernel.tile import COLUMNS
+from paintrace.numerics.compiled import inlined
 from paintrace.numerics.lanes import load, store
 
 ORIGIN = np.array([[[1, 0], [1, -np.inf]]])  # the numbers one and zero, as cells

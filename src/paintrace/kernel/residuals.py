@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from paintrace.compiled import compiled
+from paintrace.numerics.compiled import compiled
 from paintrace.numerics.procrustes import mean_shape, superimpose
 
 CHUNK = 1024  # frames handled at once: they stay in the cache, and chunks run in parallel

@@ -13,7 +13,7 @@ import msgspec
 import numpy as np
 from msgspec import Struct
 
-from paintrace.cohort import TOP
+from paintrace.evaluation.cohort import TOP
 from paintrace.methods.data import Data
 from paintrace.trajectories.specs import Spec
 
@@ -134,18 +134,18 @@ def least_error(
     return Variant(validation[:, best], test[:, best], dict(choices[best]))
 
 
-class Packed(Struct, frozen=True):
+class Encoded(Struct, frozen=True):
     """A learner or method on its way to a job."""
 
     kind: str
     fields: dict[str, Any]
 
 
-def pack(value: Learner | Method) -> Packed:
+def encode_part(value: Learner | Method) -> Encoded:
     module = type(value).__module__.removeprefix("paintrace.methods.")
-    return Packed(f"{module}.{type(value).__name__}", msgspec.to_builtins(value))
+    return Encoded(f"{module}.{type(value).__name__}", msgspec.to_builtins(value))
 
 
-def unpack(packed: Packed) -> Any:
-    module, name = packed.kind.split(".")
-    return msgspec.convert(packed.fields, getattr(import_module(f"paintrace.methods.{module}"), name))
+def decode_part(encoded: Encoded) -> Any:
+    module, name = encoded.kind.rsplit(".", 1)
+    return msgspec.convert(encoded.fields, getattr(import_module(f"paintrace.methods.{module}"), name))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from paintrace.cohort import Cohort
+from paintrace.evaluation.cohort import Cohort
 
 MOST_LEVELS = 50
 LEVELS_OF_A_CODE = 6  # a number with so few values, such as a visit, may be a code with no order

@@ -5,16 +5,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from paintrace.blocks import Kernels
-from paintrace.cohort import Cohort
-from paintrace.frames.subject import Frames, load_frames
-from paintrace.layouts import Layout
-from paintrace.recordings import Contents
-from paintrace.storage import PathLike, load_header
-from paintrace.study.settings import Calibration
+from paintrace.evaluation.cohort import Cohort
+from paintrace.files.storage import PathLike, load_header
+from paintrace.kernel.blocks import Kernels
+from paintrace.methods.frames.subject import Frames, load_frames
+from paintrace.recordings.layouts import Layout
+from paintrace.recordings.read import Contents
+from paintrace.study.data import Calibration
 from paintrace.trajectories.calibration import calibrated_summaries
 from paintrace.trajectories.specs import Spec
-from paintrace.trajectories.subject import Index, Person, load_person
+from paintrace.trajectories.subject import Index, SubjectFaces, load_subject
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,9 +29,9 @@ class Data:
     def kernels(self, spec: Spec) -> Kernels:
         return Kernels(spec, self.block_files, self.cohort.sequences.tolist())
 
-    def people(self, features: str, faces: Collection[str] | None = None) -> list[Person]:
+    def people(self, features: str, faces: Collection[str] | None = None) -> list[SubjectFaces]:
         paths = (path for path in self.trajectory_files if load_header(path, Index).features == features)
-        return [person for path in paths if (person := load_person(path, faces))]
+        return [person for path in paths if (person := load_subject(path, faces))]
 
     def summaries(self, features: str, calibration: Calibration, logarithms: bool = False) -> tuple[np.ndarray, Layout]:
         """(rows, 3, points, d), and the layout of those points."""

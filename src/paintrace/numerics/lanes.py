@@ -13,7 +13,7 @@ from numba import extending, types
 from numba.core import cgutils
 from numba.extending import models, register_model
 
-from paintrace.compiled import cpu_features
+from paintrace.numerics.compiled import cpu_features
 
 _FEATURES = cpu_features()
 VECTOR_BYTES = 64 if "+avx512f" in _FEATURES else 32 if "+avx" in _FEATURES else 16

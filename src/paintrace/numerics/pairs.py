@@ -7,7 +7,7 @@ from typing import Any
 
 from llvmlite import ir
 
-from paintrace.compiled import cpu_features
+from paintrace.numerics.compiled import cpu_features
 from paintrace.numerics.lanes import call_named
 
 # Vectors up to this long have dot products, and partial sums, that fit in 32 bits.

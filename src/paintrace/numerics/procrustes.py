@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from paintrace.compiled import compiled
+from paintrace.numerics.compiled import compiled
 from paintrace.numerics.rotations import add_rotated
 
 

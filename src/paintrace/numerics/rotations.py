@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from paintrace.compiled import inlined
+from paintrace.numerics.compiled import inlined
 
 Vector = tuple[float, float, float]
 

@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from paintrace.compiled import compiled, inlined
 from paintrace.errors import InputError
+from paintrace.numerics.compiled import compiled, inlined
 from paintrace.numerics.lanes import vectors
 from paintrace.numerics.svr_steps import LANES, Rows, descend, gains
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from paintrace.compiled import inlined
+from paintrace.numerics.compiled import inlined
 from paintrace.numerics.lane_math import Number, greater_of, if_greater
 from paintrace.numerics.lanes import lane_count, largest, load, prefetch, store
 

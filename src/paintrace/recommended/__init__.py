@@ -1,1 +1,1 @@
-"""The recommended model: kernel ridge regression on each region, fused by learned weights."""
+"""Apply a saved recommended model to files. `methods.recommended` trains and defines it."""

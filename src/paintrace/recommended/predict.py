@@ -6,22 +6,22 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from paintrace.cohort import TOP, to_study_scale
 from paintrace.datasets import marked_simulated
 from paintrace.errors import InputError, raise_problems
-from paintrace.layouts import LAYOUTS
+from paintrace.evaluation.cohort import TOP, to_study_scale
+from paintrace.evaluation.conformal import bounds
+from paintrace.files.progress import progress
+from paintrace.methods.recommended.components import CLIP_LENGTH
+from paintrace.methods.recommended.model import About, Model
+from paintrace.methods.recommended.scoring import Clip, Score, clips_of, score_clips
 from paintrace.numerics.threads import thread_map
-from paintrace.progress import progress
-from paintrace.quality import too_short
-from paintrace.recommended.components import CLIP_LENGTH
-from paintrace.recommended.conformal import bounds
-from paintrace.recommended.model import About, Model
-from paintrace.recommended.scoring import Clip, Score, clips_of, score_clips
-from paintrace.recording import Recording
-from paintrace.recordings import ReadJob, form_of, on_points_of, read_entry
-from paintrace.sample import Sample
+from paintrace.recordings.check import too_short
+from paintrace.recordings.layouts import LAYOUTS
+from paintrace.recordings.read import ReadJob, form_of, on_points_of, read_outcome
+from paintrace.recordings.recording import Recording
+from paintrace.recordings.sample import Sample
 from paintrace.study.data import Features
-from paintrace.trajectories.subject import person_of
+from paintrace.trajectories.subject import subject_faces_of
 
 NOTICE = "Research software, not a medical device."
 BATCH = 128  # recordings that are scored in one go
@@ -68,7 +68,7 @@ def _prepared(
         recordings, found = _read(own, job, about)
         problems += found or _calibration_problems(own, references, calibration)
         if not problems:
-            clips = clips_of(about, person_of(recordings, about.regions), references)
+            clips = clips_of(about, subject_faces_of(recordings, about.regions), references)
             yield from (
                 _Prepared(s, clips[s.sequence], recordings[s.sequence].notes) for s in own if s.sequence in clips
             )
@@ -86,18 +86,18 @@ def _read(samples: list[Sample], job: ReadJob, about: About) -> tuple[dict[str, 
     recordings, problems, layout = {}, [], LAYOUTS[about.layout]
     wanted = layout.name + (f" {about.dimensions}D" if about.dimensions > 1 else "")
     for sample in samples:
-        entry, recording = read_entry(sample, job)
+        outcome, recording = read_outcome(sample, job)
         if recording is None:
-            problems.append(entry.problem or f"The model needs {wanted}. {entry.missing}")
-        elif too_short(entry, [1]):
-            problems.append(f"{entry.source} is too short, with {entry.frames} usable frames. Leave it out.")
+            problems.append(outcome.problem or f"The model needs {wanted}. {outcome.missing}")
+        elif too_short(outcome, [1]):
+            problems.append(f"{outcome.source} is too short, with {outcome.frames} usable frames. Leave it out.")
         elif recording.layout is layout:
             recordings[sample.sequence] = recording
         elif len(layout.standard) == layout.size and layout.standard.keys() <= recording.layout.standard.keys():
             recordings[sample.sequence] = on_points_of(layout, recording)
         else:
             problems.append(
-                f"{entry.source} has the layout {form_of(recording)}, which lacks points of the model's {wanted}. "
+                f"{outcome.source} has the layout {form_of(recording)}, which lacks points of the model's {wanted}. "
                 "Track it with the model's tracker, or train a model on this layout."
             )
     return recordings, problems

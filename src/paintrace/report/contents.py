@@ -7,7 +7,7 @@ from typing import Any
 from msgspec import Struct
 
 from paintrace.evaluation.splits import Protocol
-from paintrace.study import Study
+from paintrace.study.settings import Study
 
 SIMULATED = "SIMULATED"
 

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from paintrace.cohort import load_roll
-from paintrace.csv_files import read_csv
+from paintrace.evaluation.cohort import load_roster
 from paintrace.evaluation.keys import KEY, Key, Row, key_of
+from paintrace.files.csv_files import read_csv
+from paintrace.files.storage import PathLike
 from paintrace.report.contents import ReportJob
-from paintrace.storage import PathLike
 from paintrace.study.checks import is_outside_predictions
 
 if TYPE_CHECKING:
@@ -32,13 +32,13 @@ class Results:
     def __init__(
         self, job: ReportJob, cohort: PathLike, files: Sequence[PathLike], trajectories: Sequence[PathLike] = ()
     ) -> None:
-        self.study, self.roll, self.trajectories = job.study, load_roll(cohort), trajectories
+        self.study, self.roster, self.trajectories = job.study, load_roster(cohort), trajectories
         self.protocols = [protocol.name for protocol in job.protocols]
         paths = {Path(path).stem: path for path in files}
         self.read = cache(lambda name: read_csv(paths[name]))
         self._groups = cache(lambda name: self.read(name).groupby(KEY, sort=False).indices)
         # Decimals that show an error to a thousandth of the scale.
-        self.digits = max(3 - round(log10(self.roll.scale[1] - self.roll.scale[0])), 0)
+        self.digits = max(3 - round(log10(self.roster.scale[1] - self.roster.scale[0])), 0)
 
     def rows(self, name: str, key: Key) -> pd.DataFrame:
         return self.read(name).iloc[self._groups(name).get(key, [])]
@@ -64,7 +64,7 @@ class Results:
     @cached_property
     def members(self) -> pd.DataFrame:
         columns = ["sequence", "subject", "label", "frames", "external"]
-        return pd.DataFrame([[getattr(m, name) for name in columns] for m in self.roll.members], columns=columns)
+        return pd.DataFrame([[getattr(m, name) for name in columns] for m in self.roster.members], columns=columns)
 
     @property
     def own_members(self) -> pd.DataFrame:

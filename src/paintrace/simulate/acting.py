@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from paintrace.layouts import BLENDSHAPES
+from paintrace.recordings.layouts import BLENDSHAPES
 from paintrace.simulate.face import MILLIMETRE, blend, mirrored, neutral_face, posed_face
 
 _PAIN_ACTIONS = np.array(
@@ -35,7 +35,7 @@ OTHER_ACTIONS_PER_SECOND = 0.2
 
 
 @dataclass(frozen=True)
-class Person:
+class Actor:
     shape: np.ndarray  # (70, 3), the face with every muscle slack
     resting: np.ndarray  # (52,), the weights that the face holds at rest
     pain_face: np.ndarray  # (52,), the weights that the worst pain adds
@@ -44,7 +44,7 @@ class Person:
 
 
 @dataclass(frozen=True)
-class Clip:
+class Performance:
     """The truth behind one recording, before any camera or tracker."""
 
     fps: float
@@ -58,7 +58,7 @@ class Clip:
         return len(self.weights)
 
 
-def draw_person(rng: np.random.Generator) -> Person:
+def draw_person(rng: np.random.Generator) -> Actor:
     shape = neutral_face().copy()
     for feature in _FEATURES:
         points = shape[feature]
@@ -70,7 +70,7 @@ def draw_person(rng: np.random.Generator) -> Person:
     expressiveness = rng.lognormal(0, 0.2)
     habits = rng.uniform(0.6, 1.2, len(_PAIN_ACTIONS))
     lopsidedness = rng.normal(1, 0.06, BLENDSHAPES.size)
-    return Person(
+    return Actor(
         shape=shape,
         resting=rng.uniform(0.01, 0.08, BLENDSHAPES.size),
         pain_face=expressiveness * lopsidedness * (habits @ _PAIN_ACTIONS),
@@ -79,7 +79,7 @@ def draw_person(rng: np.random.Generator) -> Person:
     )
 
 
-def act(person: Person, pain: float, frames: int, fps: float, rng: np.random.Generator) -> Clip:
+def act(person: Actor, pain: float, frames: int, fps: float, rng: np.random.Generator) -> Performance:
     """One clip with one pain expression. `pain` is 0 for none and 1 for the worst, and changes no draw."""
     times = np.arange(frames) / fps
     seconds = frames / fps
@@ -104,7 +104,7 @@ def act(person: Person, pain: float, frames: int, fps: float, rng: np.random.Gen
     angles = person.posture + np.radians(rng.normal(0, 1.5, 3) + 2 * _sway(times, 3, rng))
     shifts = rng.normal(0, 0.01, 3) + 0.006 * _sway(times, 3, rng)
     points = posed_face(person.shape, weights)
-    return Clip(fps, weights, points, _rotations(angles), shifts, (first, first + length))
+    return Performance(fps, weights, points, _rotations(angles), shifts, (first, first + length))
 
 
 def _pulses(times: np.ndarray, centres: np.ndarray | float, widths: np.ndarray | float) -> np.ndarray:

@@ -9,8 +9,8 @@ import msgspec
 import numpy as np
 from scipy.spatial import Delaunay
 
-from paintrace.layouts import BLENDSHAPE_NAMES
-from paintrace.simulate.acting import Clip
+from paintrace.recordings.layouts import BLENDSHAPE_NAMES
+from paintrace.simulate.acting import Performance
 from paintrace.simulate.mesh import neutral_mesh
 from paintrace.simulate.tracking import Camera, track_blendshapes, track_mesh
 
@@ -28,7 +28,7 @@ def video_information(header: dict[str, Any], timestamps: np.ndarray, fps: float
 
 
 def face_chunks(
-    header: dict[str, Any], timestamps: np.ndarray, clip: Clip, camera: Camera, rng: np.random.Generator
+    header: dict[str, Any], timestamps: np.ndarray, clip: Performance, camera: Camera, rng: np.random.Generator
 ) -> Iterator[bytes]:
     """msgspec writes the buffers as Base64."""
     vertices = np.pad(track_mesh(clip, rng), [(0, 0), (0, 0), (0, 1)]).astype("<f4")  # simd_float3

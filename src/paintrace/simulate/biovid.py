@@ -7,7 +7,7 @@ import numpy as np
 
 from paintrace.datasets.biovid import COLUMNS, LOW_RESPONDERS
 from paintrace.datasets.sheets import write_sheet
-from paintrace.simulate.design import Design
+from paintrace.simulate.design import Simulation
 from paintrace.simulate.files import OPENPOSE_FRAME_BYTES, openpose_files, write_zip
 from paintrace.simulate.tracking import Camera, track_2d
 
@@ -18,7 +18,7 @@ CAMERA = Camera(1388, 1038, 2600, 1.0)
 
 
 class Biovid:
-    def __init__(self, design: Design) -> None:
+    def __init__(self, design: Simulation) -> None:
         self.design = design
         self.names = _subject_names(design.subjects or SUBJECTS, design.layout_stream())
         sequences = design.sequences or SEQUENCES

@@ -5,17 +5,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from paintrace.errors import InputError
-from paintrace.layouts import POINT_LAYOUTS
-from paintrace.recording import Recording
+from paintrace.recordings.layouts import POINT_LAYOUTS
+from paintrace.recordings.recording import Recording
 from paintrace.simulate import tracking
-from paintrace.simulate.acting import Clip
-from paintrace.simulate.design import Design, latent_pain, scores_by_rank
+from paintrace.simulate.acting import Performance
+from paintrace.simulate.design import Simulation, latent_pain, scores_by_rank
 
 FEATURES = ("2d", "3d", "mesh", "blendshapes")
 
 
 @dataclass(frozen=True)
-class Cohort:
+class SimulatedCohort:
     """Lists with one item a clip, in order of subject."""
 
     subjects: list[str]
@@ -38,7 +38,7 @@ def simulate_cohort(
     fps: float = 30.0,
     reference: bool = False,
     subject_spread: float = 0.6,
-) -> Cohort:
+) -> SimulatedCohort:
     """Simulate `sequences` clips of each subject, and with `reference` one more at rest.
 
     `frames` is a length or a (least, most) range; lengths never depend on labels. `landmarks` is 66, 68 or
@@ -46,7 +46,7 @@ def simulate_cohort(
     relative to that within a subject.
     """
     least, most = frames if isinstance(frames, tuple | list) else (frames, frames)
-    design = Design(subjects=subjects, sequences=sequences, frames=least, signal=signal, seed=seed)
+    design = Simulation(subjects=subjects, sequences=sequences, frames=least, signal=signal, seed=seed)
     if features not in FEATURES:
         raise InputError(f"`features` is {features!r}. Use one of {', '.join(FEATURES)}.")
     if landmarks not in (66, 68, 70):
@@ -56,7 +56,7 @@ def simulate_cohort(
     latent = latent_pain(np.repeat(np.arange(subjects), sequences), design.label_stream(), subject_spread)
     labels = scores_by_rank(latent, np.ones(11)).reshape(subjects, sequences)
     lengths = design.layout_stream().integers(least, most + 1, (subjects, sequences + 1))
-    cohort = Cohort([], [], [], [], [], [])
+    cohort = SimulatedCohort([], [], [], [], [], [])
     for subject in range(subjects):
         name = f"s{subject + 1:0{max(2, len(str(subjects)))}}"
         for take in range(0 if reference else 1, sequences + 1):
@@ -71,7 +71,7 @@ def simulate_cohort(
     return cohort
 
 
-def _record(clip: Clip, features: str, landmarks: int, rng: np.random.Generator) -> Recording:
+def _record(clip: Performance, features: str, landmarks: int, rng: np.random.Generator) -> Recording:
     timing = np.arange(len(clip)) / clip.fps, clip.fps, np.zeros(len(clip), dtype=bool)
     if features == "blendshapes":
         return Recording(*timing, blendshape_values=tracking.track_blendshapes(clip, rng))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from paintrace.errors import InputError
-from paintrace.simulate.acting import Clip, Person, act, draw_person
+from paintrace.simulate.acting import Actor, Performance, act, draw_person
 
 MOST_SUBJECTS = 900
 MOST_SEQUENCES = 1_000
@@ -15,7 +15,7 @@ _PEOPLE, _CLIPS, _LABELS, _LAYOUT = range(4)
 
 
 @dataclass(frozen=True, kw_only=True)
-class Design:
+class Simulation:
     """The size of a simulated data set, where None means the real one's, and how to write it."""
 
     subjects: int | None = None
@@ -47,10 +47,12 @@ class Design:
     def layout_stream(self) -> np.random.Generator:
         return np.random.default_rng([self.seed, _LAYOUT])
 
-    def person(self, subject: int) -> Person:
+    def person(self, subject: int) -> Actor:
         return draw_person(np.random.default_rng([self.seed, _PEOPLE, subject]))
 
-    def film(self, subject: int, take: int, pain: float, frames: int, fps: float) -> tuple[Clip, np.random.Generator]:
+    def film(
+        self, subject: int, take: int, pain: float, frames: int, fps: float
+    ) -> tuple[Performance, np.random.Generator]:
         """A subject's clip at a pain from 0 to 1, and the stream for its tracking noise."""
         rng = np.random.default_rng([self.seed, _CLIPS, subject, take])
         return act(self.person(subject), self.signal * pain, frames, fps, rng), rng

@@ -8,7 +8,7 @@ from functools import cache
 
 import numpy as np
 
-from paintrace.layouts import BLENDSHAPE_NAMES, BLENDSHAPES, OPENPOSE70
+from paintrace.recordings.layouts import BLENDSHAPE_NAMES, BLENDSHAPES, OPENPOSE70
 
 MILLIMETRE = 1e-3
 HALF_WIDTH, HALF_HEIGHT = 72.0, 90.0

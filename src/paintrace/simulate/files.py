@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from paintrace.datasets.staging import Files, zipped
-from paintrace.simulate.acting import Clip
+from paintrace.simulate.acting import Performance
 from paintrace.simulate.tracking import Camera, track_2d, track_confidences
 
 OPENPOSE_FRAME_BYTES = 2_000
@@ -25,7 +25,7 @@ def frames_as_text(template: bytes, frames: np.ndarray, name: str, first: int) -
         yield name.format(number), template % tuple(values)
 
 
-def openpose_files(clip: Clip, camera: Camera, rng: np.random.Generator, name: str, first: int = 0) -> Files:
+def openpose_files(clip: Performance, camera: Camera, rng: np.random.Generator, name: str, first: int = 0) -> Files:
     keypoints = np.dstack([track_2d(clip, camera, rng), track_confidences(clip, rng)])
     return frames_as_text(_OPENPOSE_FRAME, keypoints, name, first)
 

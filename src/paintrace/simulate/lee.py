@@ -11,7 +11,7 @@ from paintrace.datasets.lee import KEY_COLUMNS
 from paintrace.datasets.sheets import write_sheet
 from paintrace.datasets.staging import write_staged, zipped
 from paintrace.simulate.arkit import FACE_FRAME_BYTES, face_chunks, video_information
-from paintrace.simulate.design import Design, latent_pain
+from paintrace.simulate.design import Simulation, latent_pain
 from paintrace.simulate.files import OPENPOSE_FRAME_BYTES, openpose_files, write_folder
 from paintrace.simulate.tracking import Camera
 
@@ -25,7 +25,7 @@ FIRST_DAY = datetime(2019, 8, 1, 9)
 
 
 class Lee:
-    def __init__(self, design: Design) -> None:
+    def __init__(self, design: Simulation) -> None:
         self.design = design
         layout = design.layout_stream()
         self.keys = _keys(design.subjects or PATIENTS, design.sequences, layout)

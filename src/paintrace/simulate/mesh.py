@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 
-from paintrace.layouts import ARKIT1220
+from paintrace.recordings.layouts import ARKIT1220
 from paintrace.simulate.face import HALF_HEIGHT, HALF_WIDTH, neutral_face, on_surface
 
 _LANDMARKS = list(ARKIT1220.face)

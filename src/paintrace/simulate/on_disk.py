@@ -12,7 +12,7 @@ from tqdm import tqdm
 from paintrace.datasets.folders import SIMULATED_MARKER
 from paintrace.errors import InputError
 from paintrace.simulate.biovid import Biovid
-from paintrace.simulate.design import Design
+from paintrace.simulate.design import Simulation
 from paintrace.simulate.lee import Lee
 from paintrace.simulate.unbc import Unbc
 
@@ -28,7 +28,7 @@ class Simulator(Protocol):
         """Write the files, yielding after each recording."""
 
 
-SIMULATORS: dict[str, Callable[[Design], Simulator]] = {"unbc": Unbc, "biovid": Biovid, "lee": Lee}
+SIMULATORS: dict[str, Callable[[Simulation], Simulator]] = {"unbc": Unbc, "biovid": Biovid, "lee": Lee}
 
 
 def simulate(
@@ -53,7 +53,7 @@ def simulate(
         raise InputError(f"There is no simulator for {kind!r}. Use one of {', '.join(SIMULATORS)}.")
     if stage and kind != "lee":
         raise InputError(f"`stage` is a layout of lee, not of {kind}. Leave it out.")
-    design = Design(
+    design = Simulation(
         subjects=subjects,
         sequences=sequences,
         frames=frames,

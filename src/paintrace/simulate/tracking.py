@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from paintrace.simulate.acting import Clip
+from paintrace.simulate.acting import Performance
 from paintrace.simulate.face import MILLIMETRE
 from paintrace.simulate.mesh import mesh_through
 
@@ -26,28 +26,28 @@ class Camera:
 WEBCAM = Camera(640, 480, 800, 0.6)
 
 
-def track_3d(clip: Clip, camera: Camera, rng: np.random.Generator) -> np.ndarray:
+def track_3d(clip: Performance, camera: Camera, rng: np.random.Generator) -> np.ndarray:
     """(frames, 70, 3) in the camera's axes, in millimetres."""
     world = clip.points @ clip.rotations.mT + clip.shifts[:, None]
     noise = rng.normal(0, LANDMARK_NOISE, world.shape)
     return (world * TO_CAMERA + [0, 0, camera.distance] + noise) / MILLIMETRE
 
 
-def track_2d(clip: Clip, camera: Camera, rng: np.random.Generator) -> np.ndarray:
+def track_2d(clip: Performance, camera: Camera, rng: np.random.Generator) -> np.ndarray:
     """(frames, 70, 2) in pixels."""
     points = track_3d(clip, camera, rng)
     return camera.focal_length * points[..., :2] / points[..., 2:] + [camera.width / 2, camera.height / 2]
 
 
-def track_confidences(clip: Clip, rng: np.random.Generator) -> np.ndarray:
+def track_confidences(clip: Performance, rng: np.random.Generator) -> np.ndarray:
     """(frames, 70), lower along the jaw, which has no sharp features."""
     return np.where(np.arange(70) < 17, 0.7, 0.85) + rng.uniform(-0.08, 0.08, (len(clip), 70))
 
 
-def track_mesh(clip: Clip, rng: np.random.Generator) -> np.ndarray:
+def track_mesh(clip: Performance, rng: np.random.Generator) -> np.ndarray:
     """(frames, 1220, 3) float32 metres in the head's own axes, as ARKit gives it."""
     return mesh_through(clip.points + rng.normal(0, MESH_NOISE, clip.points.shape))
 
 
-def track_blendshapes(clip: Clip, rng: np.random.Generator) -> np.ndarray:
+def track_blendshapes(clip: Performance, rng: np.random.Generator) -> np.ndarray:
     return (clip.weights + rng.normal(0, BLENDSHAPE_NOISE, clip.weights.shape)).clip(0, 1)

@@ -8,8 +8,8 @@ import numpy as np
 from scipy.special import gammaincinv
 
 from paintrace.datasets.unbc import LABELS_FOLDER, LANDMARKS_FOLDER, RATING_MAXIMA
-from paintrace.layouts import UNBC66
-from paintrace.simulate.design import Design, latent_pain, ranks, scores_by_rank
+from paintrace.recordings.layouts import UNBC66
+from paintrace.simulate.design import Simulation, latent_pain, ranks, scores_by_rank
 from paintrace.simulate.files import OPENPOSE_FRAME_BYTES, frames_as_text, openpose_files, write_folder
 from paintrace.simulate.tracking import Camera, track_2d
 
@@ -23,7 +23,7 @@ _AAM_FRAME = b"%.4f %.4f\n" * UNBC66.size
 
 
 class Unbc:
-    def __init__(self, design: Design) -> None:
+    def __init__(self, design: Simulation) -> None:
         self.design = design
         layout, labels = design.layout_stream(), design.label_stream()
         counts = np.resize(design.sequences or SEQUENCE_COUNTS, design.subjects or len(SEQUENCE_COUNTS))

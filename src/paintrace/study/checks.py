@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from paintrace.study.settings import BUILT_IN_METHODS, MOST_REGIONS, Study
+from paintrace.methods.catalogue import BUILT_IN
+from paintrace.study.settings import MOST_REGIONS, Study
 
 _VARIANT_WORDS = r"whole_face|product|.*_(fusion|regions|fixed|augmented|extremes)|fused|summary"
 
@@ -24,8 +25,8 @@ def problems_of(study: Study) -> Iterator[str]:
         if not re.fullmatch(r"loso|splits|external|([2-9]|[1-9]\d+)-fold", protocol):
             yield f"unknown protocol `{protocol}`. Use `loso`, `splits`, or a number of folds as in `5-fold`."
     for method in study.methods:
-        if method not in BUILT_IN_METHODS and not is_own_method(method) and not is_outside_predictions(method):
-            yield f"unknown method `{method}`. Use {', '.join(BUILT_IN_METHODS)}, `module:Class` or a .csv file."
+        if method not in BUILT_IN and not is_own_method(method) and not is_outside_predictions(method):
+            yield f"unknown method `{method}`. Use {', '.join(BUILT_IN)}, `module:Class` or a .csv file."
     if not study.protocols and study.test_dataset is None:
         yield "`protocols` is empty. Name one, such as `loso`."
     if "external" in study.protocols and study.test_dataset is None:

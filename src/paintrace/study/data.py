@@ -6,6 +6,9 @@ from msgspec import Meta, Struct, field
 
 Features = Literal["auto", "2d", "3d", "mesh", "blendshapes", "openpose", "openpose66"]
 Positive = Annotated[float, Meta(gt=0, le=1e9)]
+OTHER_TRACKERS = ("openpose", "openpose66")  # as further features, these are for Szczapa et al.'s Table 4 alone
+Calibration = Literal["none", "subject", "reference"]
+Count = Annotated[int, Meta(ge=1, le=1_000_000)]
 
 
 class Reading(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):

@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 
 from paintrace.errors import InputError, raise_problems
-from paintrace.storage import PathLike
+from paintrace.files.storage import PathLike
 from paintrace.study.checks import is_outside_predictions, is_own_method, problems_of
 from paintrace.study.data import PATH_KEYS
 from paintrace.study.presets import preset_for

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from paintrace.study.gram import PAPER_LAMBDA, PAPER_SAMPLING, PAPER_SIGMA
+from paintrace.methods.gram.settings import PAPER_LAMBDA, PAPER_SAMPLING, PAPER_SIGMA
 
 PRESETS: dict[str, dict[str, Any]] = {
     "unbc": {

@@ -7,6 +7,7 @@ import msgspec
 import yaml
 from msgspec import inspect
 
+from paintrace.methods.catalogue import BUILT_IN
 from paintrace.study.presets import PRESETS
 from paintrace.study.settings import Study
 
@@ -42,7 +43,7 @@ def _section(kind: inspect.StructType, prefix: str) -> Iterator[str]:
         if isinstance(items, inspect.LiteralType):
             meaning += f" Values: {', '.join(f'`{value}`' for value in items.values)}."
         yield f"| `{field.encode_name}` | {shown} | {meaning} |"
-    for field in nested:
+    for field in sorted(nested, key=lambda field: field.name in BUILT_IN):
         yield from _section(field.type, f"{prefix}.{field.encode_name}".lstrip("."))  # type: ignore[arg-type]
 
 

@@ -1,20 +1,32 @@
 """The top-level keys of a study."""
 
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
-from msgspec import Meta, Struct, field
+from msgspec import Meta, Struct, defstruct, field
 
-from paintrace.study.data import Dataset, Features
-from paintrace.study.frames import DeepFaceLIFTSettings, MISVMSettings
-from paintrace.study.gram import GramSettings
-from paintrace.study.recommended import RecommendedSettings
+from paintrace.methods.catalogue import BUILT_IN
+from paintrace.recordings.layouts import REGIONS
+from paintrace.study.data import Calibration, Dataset, Features
 
-BUILT_IN_METHODS = ("gram_gak", "deepfacelift", "misvm", "recommended")
-Calibration = Literal["none", "subject", "reference"]
 MOST_REGIONS = 5  # late fusion tries 10 ** regions weights
 
 
-class Study(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+if TYPE_CHECKING:
+
+    class MethodSections(Struct, frozen=True):
+        def __getattr__(self, method: str) -> Any: ...
+
+else:
+    # Each built-in method's settings, under the method's name.
+    MethodSections = defstruct(
+        "MethodSections",
+        [(name, entry.settings, field(default_factory=entry.settings)) for name, entry in BUILT_IN.items()],
+        frozen=True,
+        kw_only=True,
+    )
+
+
+class Study(MethodSections, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """What to compute. Only `dataset` is needed."""
 
     name: Annotated[
@@ -48,13 +60,13 @@ class Study(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     methods: Annotated[
         list[str],
         Meta(
-            description="`gram_gak`, `recommended`, `deepfacelift`, `misvm`, your own `module:Class`, or a .csv file "
+            description=f"{', '.join(f'`{name}`' for name in BUILT_IN)}, your own `module:Class`, or a .csv file "
             "of outside predictions. The first is the main one. The controls always run."
         ),
     ] = field(default_factory=lambda: ["recommended", "gram_gak"])
     python_path: Annotated[
         list[str], Meta(description="Folders that hold your own methods. Without it: the study's folder.")
-    ] = []
+    ] = field(default_factory=list)
     protocols: Annotated[
         list[str],
         Meta(
@@ -90,7 +102,7 @@ class Study(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     show_faces: Annotated[
         bool, Meta(description="Draw one participant's landmarks in figures, instead of the mean face.")
     ] = False
-    gram_gak: GramSettings = field(default_factory=GramSettings)
-    recommended: RecommendedSettings = field(default_factory=RecommendedSettings)
-    deepfacelift: DeepFaceLIFTSettings = field(default_factory=DeepFaceLIFTSettings)
-    misvm: MISVMSettings = field(default_factory=MISVMSettings)
+
+    @property
+    def region_names(self) -> tuple[str, ...]:
+        return tuple(self.regions or REGIONS)

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from paintrace.layouts import Layout
 from paintrace.numerics.procrustes import mean_shape, superimpose
+from paintrace.recordings.layouts import Layout
 from paintrace.trajectories.faces import Face, has_velocity
 
 

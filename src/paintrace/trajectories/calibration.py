@@ -4,8 +4,8 @@ from collections.abc import Collection
 
 import numpy as np
 
-from paintrace.study.settings import Calibration
-from paintrace.trajectories.subject import Person
+from paintrace.study.data import Calibration
+from paintrace.trajectories.subject import SubjectFaces
 
 STILL = 1e-6  # keeps the logarithm of a motionless coordinate finite
 
@@ -24,7 +24,7 @@ def baseline(summaries: dict[str, np.ndarray], calibration: Calibration, referen
 
 
 def calibrated_summaries(
-    person: Person, calibration: Calibration, references: Collection[str], logarithms: bool
+    person: SubjectFaces, calibration: Calibration, references: Collection[str], logarithms: bool
 ) -> dict[str, np.ndarray]:
     summaries = {name: log_movement(value) if logarithms else value for name, value in person.summaries.items()}
     zero = baseline(summaries, calibration, references)

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from paintrace.errors import InputError
-from paintrace.layouts import Layout
-from paintrace.recording import Recording
+from paintrace.recordings.layouts import Layout
+from paintrace.recordings.recording import Recording
 
 # A blendshape's whole range then moves the face about as far as it moves unit-size landmarks.
 BLENDSHAPE_SCALE = 0.1

@@ -3,7 +3,7 @@
 import re
 
 from paintrace.errors import InputError
-from paintrace.layouts import BLENDSHAPE_NAMES, BLENDSHAPES, Layout
+from paintrace.recordings.layouts import BLENDSHAPE_NAMES, BLENDSHAPES, Layout
 
 CustomRegions = dict[str, list[str]] | None
 

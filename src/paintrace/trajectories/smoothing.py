@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 from scipy.linalg import solveh_banded
 
-from paintrace.compiled import compiled
+from paintrace.numerics.compiled import compiled
 from paintrace.numerics.procrustes import superimpose
 from paintrace.numerics.rotations import add_rotated
 

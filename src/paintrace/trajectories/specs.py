@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 from msgspec import Struct
 
-from paintrace.layouts import Layout
-from paintrace.study.settings import Calibration
+from paintrace.recordings.layouts import Layout
+from paintrace.study.data import Calibration
 from paintrace.trajectories.calibration import baseline
 from paintrace.trajectories.faces import Face, centred, gram_frames, mirrored
-from paintrace.trajectories.subject import Person
+from paintrace.trajectories.subject import SubjectFaces
 
 WHOLE_FACE, PRODUCT = "whole_face", "product"
 
@@ -32,7 +32,7 @@ class GramSpec(Struct, frozen=True, kw_only=True, tag="gram"):
     smoothing: float | None
     mirror: bool = False
 
-    def channels_of(self, people: Sequence[Person]) -> Iterator[Channel]:
+    def channels_of(self, people: Sequence[SubjectFaces]) -> Iterator[Channel]:
         return self.channels_of_faces([face for person in people for face in person.faces.values()], people[0].layout)
 
     def channels_of_faces(self, faces: list[Face], layout: Layout) -> Iterator[Channel]:
@@ -67,7 +67,7 @@ class AlignedSpec(Struct, frozen=True, kw_only=True, tag="aligned"):
     references: tuple[str, ...] = ()  # among the block's recordings
     pool: bool = False  # whether the columns are a pool of candidates for prototypes, instead of everyone
 
-    def channels_of(self, people: Sequence[Person]) -> Iterator[Channel]:
+    def channels_of(self, people: Sequence[SubjectFaces]) -> Iterator[Channel]:
         from paintrace.trajectories.aligned import aligned, resampled
 
         clips = []

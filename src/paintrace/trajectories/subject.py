@@ -9,10 +9,10 @@ from dataclasses import dataclass
 import numpy as np
 from msgspec import Struct
 
-from paintrace.layouts import Layout
-from paintrace.recording import Recording
-from paintrace.recordings import load_recordings
-from paintrace.storage import PathLike, open_arrays, save_arrays
+from paintrace.files.storage import PathLike, open_arrays, save_arrays
+from paintrace.recordings.layouts import Layout
+from paintrace.recordings.read import load_recordings
+from paintrace.recordings.recording import Recording
 from paintrace.trajectories.faces import Face, face_of
 from paintrace.trajectories.regions import CustomRegions, used_points
 
@@ -29,7 +29,7 @@ class Index(Struct):
 
 
 @dataclass(frozen=True, eq=False)
-class Person:
+class SubjectFaces:
     """One subject's recordings."""
 
     layout: Layout
@@ -37,18 +37,20 @@ class Person:
     faces: dict[str, Face]
 
 
-def person_of(recordings: Mapping[str, Recording], regions: CustomRegions) -> Person:
+def subject_faces_of(recordings: Mapping[str, Recording], regions: CustomRegions) -> SubjectFaces:
     from paintrace.trajectories.aligned import aligned, summary
 
     indices, layout = used_points(next(iter(recordings.values())).layout, regions)
     faces = {sequence: face_of(recording, indices) for sequence, recording in recordings.items()}
-    return Person(layout, {name: summary(aligned(face, layout), face.stretches) for name, face in faces.items()}, faces)
+    return SubjectFaces(
+        layout, {name: summary(aligned(face, layout), face.stretches) for name, face in faces.items()}, faces
+    )
 
 
 def write_trajectories(job: TrajectoryJob, recordings: PathLike, trajectories: PathLike) -> None:
     index, arrays, summaries = Index(job.features, None, []), {}, []
     for position, (sequence, recording) in enumerate(load_recordings(recordings)):
-        person = person_of({sequence: recording}, job.regions)
+        person = subject_faces_of({sequence: recording}, job.regions)
         index.layout = person.layout
         index.sequences.append(sequence)
         arrays[f"points_{position}"], arrays[f"stretches_{position}"] = person.faces[sequence]
@@ -56,13 +58,13 @@ def write_trajectories(job: TrajectoryJob, recordings: PathLike, trajectories: P
     save_arrays(trajectories, index, arrays | {"summaries": np.array(summaries)})
 
 
-def load_person(path: PathLike, faces: Collection[str] | None = None) -> Person | None:
+def load_subject(path: PathLike, faces: Collection[str] | None = None) -> SubjectFaces | None:
     """With all faces, or those named."""
     with open_arrays(path, Index) as (index, arrays):
         if index.layout is None:
             return None
         wanted = {name: i for i, name in enumerate(index.sequences) if faces is None or name in faces}
-        return Person(
+        return SubjectFaces(
             index.layout,
             dict(zip(index.sequences, arrays["summaries"], strict=True)),
             {name: Face(arrays[f"points_{i}"], arrays[f"stretches_{i}"]) for name, i in wanted.items()},

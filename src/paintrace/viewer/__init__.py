@@ -7,9 +7,9 @@ from typing import Any
 import jinja2
 
 from paintrace.errors import InputError, raise_problems
-from paintrace.progress import progress
-from paintrace.sample import Sample
-from paintrace.storage import write_text
+from paintrace.files.progress import progress
+from paintrace.files.storage import write_text
+from paintrace.recordings.sample import Sample
 from paintrace.viewer.scene import scene_of
 
 MOST_CHARACTERS = 250_000_000  # half of the longest text that browsers take

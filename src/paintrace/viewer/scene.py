@@ -8,11 +8,11 @@ import numpy as np
 
 from paintrace.datasets.folders import marked_simulated, trim_files
 from paintrace.errors import InputError
-from paintrace.layouts import BLENDSHAPE_NAMES, BLENDSHAPES, Layout
-from paintrace.readers import read_recording
-from paintrace.recording import Recording
-from paintrace.recordings import form_of
-from paintrace.sample import Sample
+from paintrace.recordings.layouts import BLENDSHAPE_NAMES, BLENDSHAPES, Layout
+from paintrace.recordings.read import form_of
+from paintrace.recordings.readers import read_recording
+from paintrace.recordings.recording import Recording
+from paintrace.recordings.sample import Sample
 
 STEPS = 16_000  # that stand for 1 in the page's 16-bit numbers
 # Of the standard points: the jaw, brows and nose, then the eyes and lips, which are closed.

@@ -23,12 +23,12 @@ class Levels(NamedTuple):
 
     @classmethod
     def of(cls, results: Results) -> "Levels":
-        (low, high), values = results.roll.scale, np.unique(results.members["label"])
+        (low, high), values = results.roster.scale, np.unique(results.members["label"])
         if high - low < MOST_LEVELS and not np.any(np.append(values, (low, high)) % 1):
             values = np.arange(low, high + 1)
         if len(values) <= MOST_LEVELS:
-            return cls(values, False, results.roll.label_name)
-        return cls(np.linspace(low, high, 21)[1::2], True, f"{results.roll.label_name}, in ten bins")
+            return cls(values, False, results.roster.label_name)
+        return cls(np.linspace(low, high, 21)[1::2], True, f"{results.roster.label_name}, in ten bins")
 
     def positions(self, labels: pd.Series) -> np.ndarray:
         return np.searchsorted((self.values[1:] + self.values[:-1]) / 2, labels.to_numpy(), "right")
@@ -71,7 +71,7 @@ def overview(results: Results) -> Figure:
 
 
 def labels(results: Results) -> Figure:
-    figure, (axes,) = panels(f"Recordings at each {results.roll.label_name} score")
+    figure, (axes,) = panels(f"Recordings at each {results.roster.label_name} score")
     counts = _label_bars(axes, results, results.own_members)
     axes.axhline(counts.mean(), color=GREY, linestyle="--", label="Mean per score")
     legend_below(figure, axes)
@@ -79,7 +79,7 @@ def labels(results: Results) -> Figure:
 
 
 def augmented_labels(results: Results) -> Figure:
-    figure, (axes,) = panels(f"Recordings at each {results.roll.label_name} score, after augmentation")
+    figure, (axes,) = panels(f"Recordings at each {results.roster.label_name} score, after augmentation")
     own = results.own_members
     counts = _label_bars(axes, results, own)
     mirrored = Levels.of(results).counts(own["label"][own["label"] >= results.study.gram_gak.augment_from])

@@ -28,7 +28,7 @@ def _leader_and_control(results: Results) -> list[Row]:
 
 
 def predicted_against_true(results: Results) -> Figure:
-    protocol, levels, (low, high) = results.protocols[0], Levels.of(results), results.roll.scale
+    protocol, levels, (low, high) = results.protocols[0], Levels.of(results), results.roster.scale
     shown = results.mains(protocol) + _leader_and_control(results)[-1:]
     across = 2 if len(shown) == 4 else 3
     figure, all_axes = panels(f"Predicted against true, {protocol_name(protocol)}", len(shown), 2.9, across)
@@ -40,7 +40,7 @@ def predicted_against_true(results: Results) -> Figure:
         many, colour = len(rows) > MOST_VECTOR_POINTS, GREY if row["role"] == "control" else BLUE
         axes.scatter(rows["label"] + jitter, rows["prediction"], s=4 if many else 12, color=colour,
                      alpha=0.15 if many else 0.5, linewidths=0, rasterized=many)  # fmt: skip
-        axes.set(title=short(row_name(row), 30), xlabel=f"True {results.roll.label_name}", ylabel="Score")
+        axes.set(title=short(row_name(row), 30), xlabel=f"True {results.roster.label_name}", ylabel="Score")
         axes.set_xlim(low - margin, high + margin)
         if not is_missing(row["mae"]):
             axes.plot([low, high], [low, high], color="black", linewidth=0.8, linestyle="--")

@@ -8,14 +8,14 @@ from matplotlib.axes import Axes
 from matplotlib.colors import Normalize
 from matplotlib.figure import Figure
 
-from paintrace.layouts import BLENDSHAPE_NAMES, Layout
+from paintrace.methods.gram.settings import PAPER_LAMBDA
+from paintrace.recordings.layouts import BLENDSHAPE_NAMES, Layout
 from paintrace.report.figures.style import BLUE, COLOURS, GREY, MARKERS, ORANGE, RAMP, legend_below, panels
 from paintrace.report.results import Results
-from paintrace.study.gram import PAPER_LAMBDA
 from paintrace.trajectories.aligned import aligned, resampled
 from paintrace.trajectories.faces import BLENDSHAPE_SCALE, Face, gram_frames
 from paintrace.trajectories.smoothing import curve_at
-from paintrace.trajectories.subject import load_person
+from paintrace.trajectories.subject import load_subject
 
 MOST_SUBJECTS = 100  # evenly spread
 SPANS, REACH = 32, 8  # a recording is cut into SPANS, and shown for REACH of them on either side of its peak
@@ -42,7 +42,7 @@ def portrait(results: Results) -> Portrait:
         ends = ends.loc[[own["subject"].iloc[-1]]]
     ends = ends.iloc[:: -(-len(ends) // MOST_SUBJECTS)]
     lowest, parts = dict(zip(ends["last"], ends["first"], strict=True)), []
-    for person in filter(None, (load_person(path, lowest) for path in results.trajectories)):
+    for person in filter(None, (load_subject(path, lowest) for path in results.trajectories)):
         for name, face in person.faces.items():
             layout, calm = person.layout, person.summaries[lowest[name]]
             spans = resampled(aligned(face, layout), SPANS)

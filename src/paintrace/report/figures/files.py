@@ -8,11 +8,11 @@ from pathlib import Path
 import matplotlib.style
 from matplotlib.figure import Figure
 
+from paintrace.files.storage import PathLike, writing
 from paintrace.report.contents import SIMULATED, ReportJob
 from paintrace.report.figures.fonts import font_style
 from paintrace.report.figures.style import RED, STYLE
 from paintrace.report.results import Results
-from paintrace.storage import PathLike, writing
 
 
 def write_figures(
@@ -29,8 +29,10 @@ def write_figures(
         warnings.filterwarnings("ignore", "Glyph .* missing from")  # what no installed font has shows as boxes
         for item, png_path, pdf_path in zip(job.items, png, pdf, strict=True):
             figure, private = item.make(results), job.study.show_faces and "trajectories" in item.needs
-            about = {"Title": f"{SIMULATED} data. " * results.roll.simulated + " ".join(figure.get_suptitle().split())}
-            _lay_out(figure, results.roll.simulated)
+            about = {
+                "Title": f"{SIMULATED} data. " * results.roster.simulated + " ".join(figure.get_suptitle().split())
+            }
+            _lay_out(figure, results.roster.simulated)
             with writing(png_path, private) as file:
                 figure.savefig(file, format="png", metadata=about)
             with writing(pdf_path, private) as file:
@@ -41,7 +43,7 @@ def _names(results: Results) -> str:
     """All the text in figures that a user chose."""
     study, subjects = results.study, results.members["subject"].unique()
     methods = [Path(method).name for method in study.methods]
-    return "".join([results.roll.label_name, *subjects, *methods, *(study.regions or ())])
+    return "".join([results.roster.label_name, *subjects, *methods, *(study.regions or ())])
 
 
 def _lay_out(figure: Figure, simulated: bool) -> None:

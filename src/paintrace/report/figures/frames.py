@@ -32,7 +32,7 @@ def margins(results: Results, key: Key) -> tuple[np.ndarray, np.ndarray]:
     """Each test score less its fold's threshold, and whether its label is significant."""
     rows, thresholds = results.rows("predictions", key), results.choices(key)["threshold"].astype(float)
     scores = rows["prediction"] - rows["fold"].map(thresholds)
-    return scores.to_numpy(), rows["label"].to_numpy() > results.roll.significant_above
+    return scores.to_numpy(), rows["label"].to_numpy() > results.roster.significant_above
 
 
 def roc_curves(results: Results) -> Figure:
@@ -96,7 +96,7 @@ def frame_scores(results: Results) -> Figure:
     traced = results.members[results.members["sequence"].isin(traces["sequence"])]
     member = traced.loc[traced["label"].idxmax()]
     methods = dict(list(traces[traces["sequence"] == member["sequence"]].groupby("method")))
-    title = f"Frame scores of the highest-rated recording ({results.roll.label_name} = {member['label']:g})"
+    title = f"Frame scores of the highest-rated recording ({results.roster.label_name} = {member['label']:g})"
     figure, all_axes = panels(title, len(methods), 2.1 if len(methods) > 1 else 2.8, 1, sharex=True)
     for axes, (method, rows) in zip(all_axes, methods.items(), strict=True):
         rows = rows.sort_values("time")

@@ -23,7 +23,7 @@ def grid(results: Results) -> Figure:
     title = f"Validation MAE of late fusion, {protocol_name(protocol)}"
     figure, all_axes = panels(title, len(samplings), 1.5 + 0.3 * len(lambdas), 3, sharey=True)
     # At least a hundredth of the scale, so that colour does not dramatise a trifle.
-    scale = Normalize(errors.min(), max(errors.max(), errors.min() + np.ptp(results.roll.scale) / 100))
+    scale = Normalize(errors.min(), max(errors.max(), errors.min() + np.ptp(results.roster.scale) / 100))
     for axes, sampling, values in zip(all_axes, samplings, errors.T, strict=True):
         image = axes.imshow(values, cmap=RAMP, norm=scale, aspect="auto")
         axes.set_xticks(range(len(sigmas)), [f"{sigma:g}" for sigma in sigmas])

@@ -62,7 +62,7 @@ def _against_covariates(results: Results, declared: Key) -> Iterator[Answer]:
     """By the first method that can tell. Outside predictions cannot, as they have no validation outputs."""
     for method, variant, protocol in [declared, *map(key_of, results.mains(declared[2]))]:
         if added := results.compared("face_adds", (method, variant + WITH_COVARIATES, protocol)):
-            alone = f"the covariates ({listed(results.roll.covariates)})"
+            alone = f"the covariates ({listed(results.roster.covariates)})"
             alone += " alone" if added["against_method"] == "covariates" else " with the clip's length"
             source = f"The face enters through one method: {method_name(method)}. Clip length is not credited to it."
             details = [_figures(results, added, "the face with the covariates", alone), source]

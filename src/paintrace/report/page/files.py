@@ -12,13 +12,13 @@ import jinja2
 import msgspec
 import yaml
 
+from paintrace.files.storage import PathLike, write_text
 from paintrace.report.contents import SIMULATED, ReportJob
 from paintrace.report.page.answer import answers
 from paintrace.report.page.methods_text import methods_paragraph
 from paintrace.report.results import Results
 from paintrace.report.tables import checks
 from paintrace.report.tables.comparison import all_variants
-from paintrace.storage import PathLike, write_text
 
 PACKAGES = ("paintrace", "snakemake", "numpy", "scipy", "scikit-learn", "numba", "pandas", "matplotlib")
 MOST_CHECKSUMS = 1000
@@ -47,7 +47,7 @@ def write_report(
     )
     text = templates.get_template("report.html.jinja").render(
         study=job.study,
-        mark=SIMULATED if results.roll.simulated else "",
+        mark=SIMULATED if results.roster.simulated else "",
         answers=list(answers(results)),
         tables=tables,
         figures={Path(path).stem: base64.b64encode(Path(path).read_bytes()).decode() for path in png},

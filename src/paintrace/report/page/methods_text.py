@@ -5,11 +5,11 @@ from pathlib import Path
 
 from paintrace.evaluation.measures import DRAWS
 from paintrace.evaluation.splits import Protocol
-from paintrace.layouts import REGIONS
+from paintrace.recordings.layouts import REGIONS
 from paintrace.report.results import Results
 from paintrace.report.wording import CALIBRATIONS, counted, listed, method_name, size_of, smoothing_name
-from paintrace.study import Study
 from paintrace.study.checks import is_outside_predictions
+from paintrace.study.settings import Study
 
 
 def methods_paragraph(results: Results, protocols: list[Protocol]) -> str:
@@ -17,14 +17,14 @@ def methods_paragraph(results: Results, protocols: list[Protocol]) -> str:
 
 
 def _sentences(results: Results, protocols: list[Protocol]) -> Iterator[str]:
-    study, roll = results.study, results.roll
+    study, roster = results.study, results.roster
     for is_external, own in results.members.groupby("external"):
         size = size_of(len(own), own["subject"].nunique())
         if is_external:
             yield f"A further {size}, from another data set, served only as an external test."
         else:
-            scale = f"{roll.scale[0]:g} to {roll.scale[1]:g}"
-            yield f"We predicted “{roll.label_name}” ({scale}) from {size}{', all simulated' * roll.simulated}."
+            scale = f"{roster.scale[0]:g} to {roster.scale[1]:g}"
+            yield f"We predicted “{roster.label_name}” ({scale}) from {size}{', all simulated' * roster.simulated}."
     layouts = results.read("quality")["layout"].dropna().unique()
     yield f"We read faces as {listed(layouts)}, with tracking gaps of up to {study.dataset.reading.max_gap:g} s filled."
     for method in study.methods:
@@ -33,8 +33,8 @@ def _sentences(results: Results, protocols: list[Protocol]) -> Iterator[str]:
         yield CALIBRATIONS[study.calibration]
     controls = [method_name(row["method"], row["variant"]).lower() for row in results.controls(protocols[0].name)]
     yield f"The controls were: {'; '.join(controls)}."
-    if roll.covariates:
-        yield f"The covariates were {listed(roll.covariates)}."
+    if roster.covariates:
+        yield f"The covariates were {listed(roster.covariates)}."
     yield f"We tested with {listed(map(_protocol, protocols))}. No fold trained on a subject that it tested."
     yield "Within each test fold, whatever was tuned was chosen on other subjects" + (
         f" (for the Gram method and the controls, on up to {study.validation_subjects} who follow the fold)."

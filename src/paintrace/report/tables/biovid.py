@@ -48,7 +48,7 @@ def accuracies(results: Results) -> Table:
 
 
 def _accuracy(results: Results, row: Row, extremes: bool) -> Row:
-    tested, (low, high) = results.rows("predictions", key_of(row)), results.roll.scale
+    tested, (low, high) = results.rows("predictions", key_of(row)), results.roster.scale
     step = high - low if extremes else 1
     nearest = low + step * np.ceil((tested["prediction"] - low) / step - 0.5)
     return estimate("accuracy", results.mean(tested, (nearest == tested["label"]).to_numpy(float)))

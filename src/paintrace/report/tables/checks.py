@@ -45,7 +45,7 @@ def is_covered(rows: pd.DataFrame) -> pd.Series:
 
 
 def coverage(results: Results) -> Table:
-    low, high = results.roll.scale
+    low, high = results.roster.scale
     severe_from, rows = round(low + SEVERE * (high - low), 9), []
     for (method, variant, protocol), own in results.read("intervals").groupby(KEY, sort=False):
         if "@" in variant:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from paintrace.evaluation.keys import Row
+from paintrace.methods.gram.settings import PAPER_LAMBDA, PAPER_SAMPLING, PAPER_SIGMA
 from paintrace.report import published
 from paintrace.report.results import Results, is_missing
 from paintrace.report.tables.table import IDENTITY, SECTION, Column, Table
@@ -17,7 +18,6 @@ from paintrace.report.wording import (
     size_of,
     smoothing_name,
 )
-from paintrace.study.gram import PAPER_LAMBDA, PAPER_SAMPLING, PAPER_SIGMA
 
 NAMED = [*IDENTITY, Column("calibration")]
 FUSIONS = {
@@ -29,7 +29,7 @@ FUSIONS = {
 }
 
 
-class Entry(NamedTuple):
+class GramLine(NamedTuple):
     """A Gram variant's line in a table, with its published (MAE, RMSE) by protocol."""
 
     name: str
@@ -57,18 +57,18 @@ def control_rows(results: Results, protocol: str) -> list[Row]:
     return [row | {"name": control_name(row)} for row in results.controls(protocol)]
 
 
-def entry_rows(results: Results, entries: Iterable[Entry], protocol: str) -> Iterator[Row]:
+def entry_rows(results: Results, entries: Iterable[GramLine], protocol: str) -> Iterator[Row]:
     for name, variant, values in entries:
         if row := results.metrics.get(("gram_gak", variant, protocol)):
             mae, rmse = values.get(protocol, (None, None))
             yield row | {"name": name, "published_mae": mae, "published_rmse": rmse}
 
 
-def fusion_entries(results: Results, values: published.Errors) -> list[Entry]:
-    return [Entry(name, variant + results.fixed, values.get(variant, {})) for variant, name in FUSIONS.items()]
+def fusion_entries(results: Results, values: published.Errors) -> list[GramLine]:
+    return [GramLine(name, variant + results.fixed, values.get(variant, {})) for variant, name in FUSIONS.items()]
 
 
-def beside_published(results: Results, title: str, heading: str, entries: list[Entry]) -> Table:
+def beside_published(results: Results, title: str, heading: str, entries: list[GramLine]) -> Table:
     """These Gram variants and the controls, under each protocol."""
     rows = [
         row | section_of(protocol)
@@ -81,7 +81,7 @@ def beside_published(results: Results, title: str, heading: str, entries: list[E
 
 def our_methods(results: Results, protocols: Iterable[str], values: published.Errors) -> Iterator[Row]:
     """Late fusion beside the paper's, then every method's main estimate and the controls."""
-    late = Entry("Gram trajectories, late fusion", f"late_fusion{results.fixed}", values["late_fusion"])
+    late = GramLine("Gram trajectories, late fusion", f"late_fusion{results.fixed}", values["late_fusion"])
     for protocol in protocols:
         rows = list(entry_rows(results, [late], protocol))
         for row in results.mains(protocol):
@@ -110,7 +110,7 @@ def published_note(results: Results) -> str:
     own = results.own_members
     size = size_of(len(own), own["subject"].nunique())
     source = f"Published: {published.SOURCES[results.study.dataset.kind]}."
-    if results.roll.simulated:
+    if results.roster.simulated:
         return f"{source} Ours come from simulated data ({size}), so the two cannot be compared."
     return f"{source} Ours come from {size}, with our own choices where the paper is silent."
 

@@ -1,7 +1,7 @@
 """Every method and control on the same folds: overall, by stratum, and variant by variant."""
 
-from paintrace.csv_files import from_text
 from paintrace.evaluation.keys import Row, key_of
+from paintrace.files.csv_files import from_text
 from paintrace.report.results import Results, estimate, is_missing
 from paintrace.report.tables.common import NAMED, error_column, section_of, usual_notes
 from paintrace.report.tables.table import IDENTITY, SECTION, Column, Table

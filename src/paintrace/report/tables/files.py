@@ -3,19 +3,19 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from paintrace.csv_files import write_csv
+from paintrace.files.csv_files import write_csv
+from paintrace.files.storage import PathLike, write_text
 from paintrace.report.contents import SIMULATED, ReportJob
 from paintrace.report.results import Results
 from paintrace.report.tables.latex import latex_text
 from paintrace.report.tables.table import Table
-from paintrace.storage import PathLike, write_text
 
 
 def write_table(
     job: ReportJob, cohort: PathLike, files: Sequence[PathLike], csv: PathLike, md: PathLike, tex: PathLike
 ) -> None:
     results = Results(job, cohort, files)
-    table, mark = job.items[0].make(results), SIMULATED if results.roll.simulated else ""
+    table, mark = job.items[0].make(results), SIMULATED if results.roster.simulated else ""
     keys = [key for column in table.columns for key in column.keys]
     write_csv(csv, keys + ["data"] * bool(mark), (row | {"data": mark} for row in table.rows))
     table.title = f"{mark} data. {table.title}" if mark else table.title

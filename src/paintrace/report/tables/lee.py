@@ -33,7 +33,7 @@ def areas(results: Results) -> Table:
     measure = auc_measure([row for row in rows if ACROSS in row])
     columns = [*_LEADING, *(Column(key, "{}" * (key == measure), ".3f", True) for key in ("auc", "auc_pooled"))]
     columns.append(Column("published_auc", "Published", ".3f", remark="published_protocol"))
-    note = f"A label above {results.roll.significant_above:g} counts as significant pain. "
+    note = f"A label above {results.roster.significant_above:g} counts as significant pain. "
     note += AUC_NOTE if measure == "auc" else "The AUC is pooled over folds, which biases it."
     title = f"AUC for significant pain, {protocol_name(protocol)}"
     return Table(title, columns, rows, [note, *_notes(results)])

@@ -4,7 +4,7 @@ from paintrace.evaluation.keys import Row
 from paintrace.report import published
 from paintrace.report.results import Results
 from paintrace.report.tables import common
-from paintrace.report.tables.common import Entry
+from paintrace.report.tables.common import GramLine
 from paintrace.report.tables.table import ACROSS, SECTION, Column, Table
 from paintrace.report.wording import FEATURES, counted
 
@@ -20,15 +20,15 @@ STEPS = {
 def fusions(results: Results) -> Table:
     entries = common.fusion_entries(results, published.UNBC_FUSIONS)
     augmented = "late_fusion_augmented"
-    entries.append(Entry("Late fusion, augmented", augmented, published.UNBC_FUSIONS[augmented]))
+    entries.append(GramLine("Late fusion, augmented", augmented, published.UNBC_FUSIONS[augmented]))
     if results.fixed:
-        entries.append(Entry("Late fusion, setting nested", "late_fusion", {}))
+        entries.append(GramLine("Late fusion, setting nested", "late_fusion", {}))
     return common.beside_published(results, "Test error of each fusion", "Fusion", entries)
 
 
 def trackers(results: Results) -> Table:
     entries = [
-        Entry(
+        GramLine(
             "AAM, 66 points" if features in ("auto", "2d") else FEATURES[features],
             f"late_fusion{results.fixed}{results.suffix_of(features)}",
             published.UNBC_TRACKERS.get(features, {}),

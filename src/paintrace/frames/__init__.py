@@ -1,1 +1,0 @@
-"""The frame models of Lee et al.: DeepFaceLIFT and MI-SVM, as functions on arrays."""

@@ -1,0 +1,83 @@
+"""A finished study's trajectories and kernels, for trying one's own ideas."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from paintrace.errors import InputError
+from paintrace.evaluation.cohort import cohort_and_labels, load_roster
+from paintrace.files.storage import PathLike, load_header
+from paintrace.kernel.blocks import Block, similarities
+from paintrace.methods.data import Data
+from paintrace.methods.gram.settings import PAPER_LAMBDA, PAPER_SAMPLING, PAPER_SIGMA, step_of
+from paintrace.pipeline.plan import flat
+from paintrace.pipeline.store import load_plan, plan_path
+from paintrace.trajectories.specs import WHOLE_FACE, GramSpec
+from paintrace.trajectories.subject import Index
+
+
+@dataclass(frozen=True, eq=False)
+class StudyData:
+    """Every array and list here has one item for each scored recording, in the order of `sequences`."""
+
+    sequences: np.ndarray
+    subjects: np.ndarray
+    labels: np.ndarray
+    features: str
+    _data: Data
+
+    def faces(self) -> list[np.ndarray]:
+        """Each (frames, points, d), centred and at unit size."""
+        return self._data.faces(self.features)
+
+    def trajectories(
+        self, region: str, *, smoothing: float | None = PAPER_LAMBDA, sampling: float = PAPER_SAMPLING
+    ) -> list[np.ndarray]:
+        """The Gram trajectories of a region or of `whole_face`, as `log_gak` takes them."""
+        people = self._data.people(self.features)
+        if region not in (known := [*people[0].layout.regions, WHOLE_FACE]):
+            raise InputError(f"There is no region {region!r}. Use one of {', '.join(known)}.")
+        spec = GramSpec(
+            features=self.features, channels=(region,), sigmas=(), step=step_of(sampling), smoothing=smoothing
+        )
+        names = (name for person in people for name in person.faces)
+        found = dict(zip(names, next(spec.channels_of(people)).sequences, strict=True))
+        return [found[name] for name in self.sequences]
+
+    def kernel(
+        self,
+        region: str,
+        *,
+        smoothing: float | None = PAPER_LAMBDA,
+        sigma: float = PAPER_SIGMA,
+        sampling: float = PAPER_SAMPLING,
+    ) -> np.ndarray:
+        """The normalised kernel K of a region, `whole_face` or `product`, at a setting of the study's grid."""
+        wanted = (self.features, step_of(sampling), smoothing, False)
+        for spec in (load_header(path, Block).spec for path in self._data.block_files):
+            if not isinstance(spec, GramSpec) or region not in spec.channels or sigma not in spec.sigmas:
+                continue
+            if (spec.features, spec.step, spec.smoothing, spec.mirror) == wanted:
+                return similarities(self._data.kernels(spec).distances(region, sigma))
+        raise InputError(f"The study computed no {region!r} kernel at this setting. Call log_gak on `trajectories`.")
+
+
+def open_study(folder: PathLike, features: str | None = None) -> StudyData:
+    """`folder` is results/NAME. Without `features`, the study's first."""
+    results = Path(folder).resolve().parent
+    plan = load_plan(plan_path(results, Path(folder).resolve().name))
+    stages = ("cohort", "kernel", "trajectories")
+    cohorts, blocks, trajectories = (
+        [results / path for job in (plan.jobs.get(stage, {}) if plan else {}).values() for path in flat(job.outputs)]
+        for stage in stages
+    )
+    if not cohorts or not all(path.exists() for path in cohorts + blocks + trajectories):
+        raise InputError(f"{folder} holds no finished study. Run it first, and give its results/NAME folder.")
+    known = list(dict.fromkeys(load_header(path, Index).features for path in trajectories))
+    if features not in (None, *known):
+        raise InputError(f"The study has no features {features!r}, only {', '.join(known)}.")
+    cohort, labels = cohort_and_labels(load_roster(cohorts[0]))
+    return StudyData(
+        cohort.sequences, cohort.subjects, labels, features or known[0], Data(cohort, (), blocks, trajectories)
+    )

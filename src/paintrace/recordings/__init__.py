@@ -1,0 +1,1 @@
+"""One face over time: its layouts, its readers, and the stages that read and check it."""

@@ -1,0 +1,93 @@
+"""Raw tracker output to `Recording`s: choose a source, parse its format, then clean the frames."""
+
+import os
+from collections.abc import Sequence
+from contextlib import ExitStack
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, get_args
+
+import msgspec
+import numpy as np
+
+from paintrace.errors import InputError
+from paintrace.recordings.readers.choice import Chooser
+from paintrace.recordings.readers.clean import clean, distance_to_nearest, interpolate
+from paintrace.recordings.readers.clip import is_clip, read_clip
+from paintrace.recordings.readers.source import Source
+from paintrace.recordings.readers.timing import DEFAULT_FPS, Trim, timeline
+from paintrace.recordings.readers.track import Request
+from paintrace.recordings.recording import Recording
+from paintrace.recordings.sample import Sample
+from paintrace.study.data import Features, Reading
+
+__all__ = ["read_recording", "read_sample"]
+
+
+def read_recording(
+    path: str | os.PathLike[str],
+    *more_paths: str | os.PathLike[str],
+    features: Features = "auto",
+    start: float | None = None,
+    end: float | None = None,
+    **reading_keys: Any,
+) -> Recording:
+    """Read one recording from its files, folders or zips, in any supported format.
+
+    With `features="auto"` the result has points (2D if there are any, else 3D) and blendshapes, as far as
+    the sources hold them. `start` and `end` are seconds from the beginning. The other keywords are those of
+    a study's `reading:`, such as `fps` and `image_size`; without `fps` the source keeps its own rate.
+    Raises `InputError` on bad input.
+    """
+    if features not in get_args(Features):
+        raise InputError(f"`features` is {features!r}. Use one of {', '.join(get_args(Features))}.")
+    paths = [str(Path(each).expanduser().absolute()) for each in (path, *more_paths)]
+    row = {"sequence": "", "subject": "", "sources": paths, "start": start, "end": end}
+    try:
+        plain = msgspec.to_builtins([row, reading_keys], enc_hook=lambda value: np.asarray(value).tolist())
+        sample, reading = msgspec.convert(plain, tuple[Sample, Reading])
+    except msgspec.ValidationError as error:
+        keys = ", ".join(("start", "end", *Reading.__struct_fields__))
+        raise InputError(f"Bad setting: {error}. The settings are {keys}.") from None
+    return _read(sample, features, reading, reading.fps, add_blendshapes=features == "auto")
+
+
+def read_sample(sample: Sample, features: Features, reading: Reading) -> Recording:
+    """One row of a data set at the study's frame rate, with only the features asked for.
+
+    Raises `MissingFeatureError` if sound sources lack the features, and `InputError` on bad input.
+    """
+    return _read(sample, features, reading, reading.fps or DEFAULT_FPS, add_blendshapes=False)
+
+
+def _read(sample: Sample, features: Features, reading: Reading, fps: float | None, add_blendshapes: bool) -> Recording:
+    # Failed frames may hold infinities, on which arithmetic is harmless: they are masked later.
+    with ExitStack() as cleanup, np.errstate(all="ignore"):
+        sources = [Source(path, cleanup) for path in sample.sources]
+        trims = _trims(sample, sources)
+        sources = [source for source in sources if not is_clip(source)]
+        if not sources:
+            raise InputError(f"{', '.join(sample.sources) or sample.sequence}: no landmark file. Add one.")
+        timeless_fps = sample.fps or reading.fps or (None if trims else DEFAULT_FPS)
+        chooser = Chooser(Request(features, reading, sources))
+        source, track = chooser.choose()
+        with source.blamed():
+            line = timeline(track, timeless_fps)
+        if add_blendshapes and track.points is not None and (found := chooser.find("blendshapes")):
+            with found[0].blamed():
+                shapes = clean(found[1], timeline(found[1], timeless_fps), [], None, reading.max_gap)
+            times = np.zeros(len(track.numbers))
+            times[line.rows] = line.times
+            assert shapes.blendshape_values is not None
+            values = interpolate(shapes.times, shapes.blendshape_values, np.arange(len(shapes)), times)
+            absent = distance_to_nearest(shapes.times, times) > 0.75 / shapes.fps
+            track = replace(track, blendshapes=values, failures=track.failures | {"no blendshapes": absent})
+        with source.blamed():
+            return clean(track, line, trims, fps, reading.max_gap)
+
+
+def _trims(sample: Sample, sources: Sequence[Source]) -> list[Trim]:
+    trims = [read_clip(source) for source in sources if is_clip(source)]
+    if sample.start is not None or sample.end is not None:
+        trims.append(Trim(sample.start, sample.end, "`start` and `end`"))
+    return trims

@@ -1,0 +1,90 @@
+"""Find the source that holds the features asked for."""
+
+from contextlib import ExitStack
+from dataclasses import replace
+
+import numpy as np
+
+from paintrace.errors import InputError, MissingFeatureError
+from paintrace.recordings.layouts import MEDIAPIPE468, MEDIAPIPE478, OPENPOSE70, UNBC66
+from paintrace.recordings.readers import geometry
+from paintrace.recordings.readers.formats import FORMATS
+from paintrace.recordings.readers.source import Source
+from paintrace.recordings.readers.track import Format, Request, Track
+from paintrace.study.data import Features
+
+_AUTO_ORDER: tuple[Features, ...] = ("2d", "3d", "blendshapes")  # a mesh counts as 3D
+
+
+class Chooser:
+    """Reads each source at most once, and only if it can hold what is looked for."""
+
+    def __init__(self, request: Request) -> None:
+        self._request = request
+        self._tracks: dict[tuple[Source, Format], Track] = {}
+
+    def choose(self) -> tuple[Source, Track]:
+        """The first source with the request's features, and its track with nothing else in it."""
+        asked = self._request.features
+        for features in _AUTO_ORDER if asked == "auto" else (asked,):
+            if found := self.find(features):
+                return found
+        paths = ", ".join(source.path for source in self._request.sources)
+        what = "landmarks or blendshapes" if asked == "auto" else f"`{asked}` features"
+        raise MissingFeatureError(f"{paths}: no {what} here. Add a source with them, or change `features`.")
+
+    def find(self, features: Features) -> tuple[Source, Track] | None:
+        for source in self._request.sources:
+            with source.blamed():
+                track = self._read(source, features)
+                if track and (selected := self._select(track, features)):
+                    return source, selected
+        return None
+
+    def _read(self, source: Source, features: Features) -> Track | None:
+        possible = [kind for kind in FORMATS if kind.may_be(source)]
+        if possible and not any(features in kind.offers for kind in possible):
+            return None
+        kind = _identify(source, possible, features)
+        if features not in kind.offers:
+            return None
+        if (source, kind) not in self._tracks:
+            self._tracks[source, kind] = kind.read(source, self._request)
+        return self._tracks[source, kind]
+
+    def _select(self, track: Track, features: Features) -> Track | None:
+        if features == "blendshapes":
+            return None if track.blendshapes is None else replace(track, points=None, confidences=None)
+        points, confidences = track.points, track.confidences
+        if points is None:
+            return None
+        geometry.check_layout(points)
+        _, size, dimensions = points.shape
+        is_mesh = dimensions == 3 and size >= MEDIAPIPE468.size
+        if self._request.features == "2d" and size in (MEDIAPIPE468.size, MEDIAPIPE478.size):
+            points, is_mesh = points[..., :2], False  # MediaPipe's x and y are places in the image
+        elif not {"3d": dimensions == 3, "mesh": is_mesh}.get(features, dimensions == 2):
+            return None
+        if features == "openpose66" and confidences is not None:
+            kept = [OPENPOSE70.standard[number] for number in UNBC66.standard]
+            points, confidences = points[:, kept], confidences[:, kept]
+        points = points.astype(np.float32 if is_mesh else np.float64, copy=False)
+        return replace(track, points=points, confidences=confidences, blendshapes=None)
+
+
+def format_of(path: str) -> Format | None:
+    """The format that a source's names and header show, without reading its frames."""
+    with ExitStack() as cleanup:
+        source = Source(path, cleanup)
+        with source.blamed():
+            return next((kind for kind in FORMATS if kind.may_be(source) and kind.matches(source)), None)
+
+
+def _identify(source: Source, possible: list[Format], features: Features) -> Format:
+    if not source.is_file:  # a folder may hold two formats side by side
+        possible = sorted(possible, key=lambda kind: features not in kind.offers)
+    for kind in possible:
+        if kind.matches(source):
+            return kind
+    names = ", ".join(kind.name for kind in FORMATS)
+    raise InputError(f"holds no landmarks in a known format. Give a file or folder in one of these: {names}.")

@@ -1,0 +1,140 @@
+"""Turn any format's track into evenly spaced frames with no tracking failure in them."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from paintrace.errors import InputError
+from paintrace.recordings.readers import geometry, limits
+from paintrace.recordings.readers.blendshapes import are_empty
+from paintrace.recordings.readers.timing import Timeline, Trim, frames_text, is_even, window
+from paintrace.recordings.readers.track import Track
+from paintrace.recordings.recording import Recording
+
+_SAME_RATE = 0.02
+_PIECE = 1000
+_MISSING = "missing from the source"
+
+
+def clean(track: Track, line: Timeline, trims: Sequence[Trim], fps: float | None, max_gap: float) -> Recording:
+    """Fill gaps of up to `max_gap` seconds, leave out the rest, and resample to `fps` if it is given."""
+    start, end = window(line, trims)
+    wanted = (line.times >= start) & (line.times < end)
+    rows, times = line.rows[wanted], line.times[wanted]
+    if not len(rows):
+        raise InputError("has no frame between the start and the end. Correct the trim.")
+    usable, reasons = _usable(track, rows)
+    # Frames that are missing at the ends show only where the video's length is known.
+    edges = np.concatenate([[start - line.period], times, [end]]) if track.duration else times
+    if missing := int(_skipped(np.diff(edges), line.period).sum()):
+        reasons[_MISSING] = missing
+    because = ", ".join(f"{reason}: {count}" for reason, count in reasons.items())
+    if not usable.any():
+        raise InputError(f"has no usable frame ({because}). Track it again, or leave it out of the study.")
+
+    known = times[usable]
+    gaps = _skipped(np.diff(known), line.period)
+    too_long = gaps > max_gap / line.period + 0.05
+    own_fps = round(1 / line.period, 6)
+    fps = fps or own_fps
+    grid, rate_notes = _grid(np.split(known, np.flatnonzero(too_long) + 1), line.period, fps)
+    points, confidences, blendshapes = (
+        None if values is None else interpolate(known, values, rows[usable], grid)
+        for values in (track.points, track.confidences, track.blendshapes)
+    )
+
+    notes = [*track.notes, *line.notes]
+    failed, bridged = sum(reasons.values()), int(gaps[~too_long].sum())
+    left_out = max(failed - bridged, 0)
+    if failed:
+        notes.append(f"No usable face in {frames_text(failed)} ({because}).")
+    if bridged:
+        notes.append(f"Filled {frames_text(bridged)} in gaps of up to {max_gap:g} s.")
+    if left_out:
+        notes.append(f"Left out {frames_text(left_out)} at the ends or in gaps over {max_gap:g} s.")
+    if points is not None and (signs := geometry.axis_signs(points[len(points) // 2])).min() < 0:
+        points *= signs.astype(points.dtype)
+        axes = " and ".join("xyz"[axis] for axis in np.flatnonzero(signs < 0))
+        notes.append(f"Reversed {axes}, so that x points right, y down and z away.")
+    return Recording(
+        times=grid,
+        fps=fps,
+        filled=_in_gap(known, grid, line.period),
+        points=points,
+        confidences=confidences,
+        blendshape_values=blendshapes,
+        notes=(*notes, *rate_notes),
+        frames_left_out=left_out,
+    )
+
+
+def _usable(track: Track, rows: np.ndarray) -> tuple[np.ndarray, dict[str, int]]:
+    """Which rows are sound, and how many of the others failed for each reason."""
+    checks = list(track.failures.items())
+    if track.points is not None:
+        checks.append(("empty or zero landmarks", ~geometry.has_face(track.points)))
+        checks.append(("missing points", geometry.has_placeholders(track.points)))
+    if track.blendshapes is not None:
+        checks.append(("empty blendshapes", are_empty(track.blendshapes)))
+    usable = np.ones(len(rows), bool)
+    reasons: dict[str, int] = {}
+    for reason, failed in checks:
+        if count := np.count_nonzero(usable & failed[rows]):
+            reasons[reason] = reasons.get(reason, 0) + int(count)
+            usable &= ~failed[rows]
+    return usable, reasons
+
+
+def _skipped(steps: np.ndarray, period: float) -> np.ndarray:
+    return np.maximum(np.round(steps / period) - 1, 0)
+
+
+def _grid(stretches: list[np.ndarray], period: float, fps: float) -> tuple[np.ndarray, list[str]]:
+    """The times of the output frames, and a note if they are not those of the source."""
+    limits.check_frames(int(sum((times[-1] - times[0]) * fps * (1 - _SAME_RATE) for times in stretches)))
+    even = all(is_even(np.diff(times), period) for times in stretches)
+    ratio = 1 / (period * fps)
+    stride = max(round(ratio), 1)
+    if even and abs(ratio / stride - 1) <= _SAME_RATE:
+        parts = [_every_frame(times, period)[::stride] for times in stretches]
+        if stride == 1:
+            return np.concatenate(parts), []
+    else:
+        parts = [t[0] + np.arange(int((t[-1] - t[0]) * fps + 0.05) + 1) / fps for t in stretches]
+        parts = [np.minimum(part, times[-1]) for part, times in zip(parts, stretches, strict=True)]
+    source = f"{1 / period:.4g}" if even else f"uneven timestamps of about {1 / period:.4g}"
+    return np.concatenate(parts), [f"Resampled from {source} to {fps:.4g} frames a second."]
+
+
+def _every_frame(times: np.ndarray, period: float) -> np.ndarray:
+    """The given times exactly, with those of the skipped frames in between."""
+    places = np.concatenate([[0], np.cumsum(_skipped(np.diff(times), period) + 1)])
+    return np.interp(np.arange(places[-1] + 1), places, times)
+
+
+def _neighbours(known: np.ndarray, grid: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    before = np.maximum(np.searchsorted(known, grid, side="right") - 1, 0)
+    return before, np.minimum(before + 1, len(known) - 1)
+
+
+def interpolate(known: np.ndarray, values: np.ndarray, rows: np.ndarray, grid: np.ndarray) -> np.ndarray:
+    """`values[rows]`, taken at the times `known`, at the times `grid`. Equal times give equal values."""
+    limits.check_frames(len(grid), values[0].size)
+    before, after = _neighbours(known, grid)
+    result = values[rows[before]]
+    between = np.flatnonzero((grid > known[before]) & (after > before))
+    # In pieces, so that a long mesh is not copied three more times.
+    for first in range(0, len(between), _PIECE):
+        piece = between[first : first + _PIECE]
+        share = (grid[piece] - known[before[piece]]) / (known[after[piece]] - known[before[piece]])
+        result[piece] += ((values[rows[after[piece]]] - result[piece]).T * share).T
+    return result
+
+
+def distance_to_nearest(known: np.ndarray, grid: np.ndarray) -> np.ndarray:
+    before, after = _neighbours(known, grid)
+    return np.minimum(np.abs(grid - known[before]), np.abs(known[after] - grid))
+
+
+def _in_gap(known: np.ndarray, grid: np.ndarray, period: float) -> np.ndarray:
+    return distance_to_nearest(known, grid) > 0.75 * period

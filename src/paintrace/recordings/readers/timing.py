@@ -1,0 +1,109 @@
+"""When each frame was taken, and which part of a recording is wanted."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from paintrace.errors import InputError
+from paintrace.recordings.readers.track import Track
+
+DEFAULT_FPS = 30.0
+_FASTEST_CAMERA = 500.0
+_LONGEST_PERIOD = 0.9
+_TIMESTAMP_ROUNDING = 1e-3
+
+
+@dataclass(frozen=True)
+class Trim:
+    """The wanted part of a recording, in seconds."""
+
+    start: float | None
+    end: float | None
+    given_by: str  # for messages
+    may_be_clock: bool = False  # on the video's own clock, rather than from its start
+
+
+@dataclass(frozen=True)
+class Timeline:
+    """The frames of a track in order of time."""
+
+    rows: np.ndarray  # indices into the track
+    times: np.ndarray  # rising, in seconds from the start of the source
+    period: float  # the usual time between frames
+    origin: float
+    duration: float
+    notes: tuple[str, ...]
+
+
+def timeline(track: Track, timeless_fps: float | None) -> Timeline:
+    """Order the frames. `timeless_fps` is the rate of a track without times, or None if that must be told."""
+    notes = []
+    clock = track.times
+    if clock is not None and not _is_camera_clock(clock):
+        clock = None
+        if timeless_fps:
+            notes.append(f"The timestamps are not those of a camera; took {timeless_fps:g} frames a second.")
+    if clock is None:
+        if timeless_fps is None:
+            raise InputError(
+                "holds no times, so a start or end in seconds cannot be placed. Set `fps` to its frame rate."
+            )
+        clock, origin = track.numbers / timeless_fps, 0.0
+        if len(np.unique(clock)) < len(clock):
+            raise InputError("repeats a frame number. Keep one face of one recording per file.")
+    else:
+        origin = float(np.nanmin(clock)) if track.origin is None else track.origin
+    timed = np.flatnonzero(np.isfinite(clock))
+    times, first = np.unique(clock[timed] - origin, return_index=True)
+    if len(times) < len(clock):
+        notes.append(f"Ignored {frames_text(len(clock) - len(times))} with a repeated or missing timestamp.")
+    period = _period(np.diff(times)) if len(times) > 1 else 1 / (timeless_fps or DEFAULT_FPS)
+    if clock is track.times and period > _LONGEST_PERIOD:
+        raise InputError(
+            f"has timestamps {period:.4g} apart, too far for seconds. Give them in seconds, or name a "
+            "column of milliseconds `timestamp_ms`."
+        )
+    return Timeline(timed[first], times, period, origin, max(track.duration, times[-1] + period), tuple(notes))
+
+
+def _is_camera_clock(clock: np.ndarray) -> bool:
+    """OpenFace writes zeros for a folder of images, and old versions count frames as milliseconds."""
+    known = clock[np.isfinite(clock)]
+    return len(known) > 0 and bool(np.ptp(known) >= (len(known) - 1) / _FASTEST_CAMERA)
+
+
+def _period(steps: np.ndarray) -> float:
+    """The mean of the steps that skip no frame, which averages out the rounding of timestamps."""
+    usual = np.sort(steps)[(len(steps) - 1) // 2]
+    return float(steps[steps < 1.5 * usual].mean())
+
+
+def is_even(steps: np.ndarray, period: float) -> bool:
+    """Whether every step is a whole number of frames."""
+    whole = np.maximum(np.round(steps / period), 1)
+    return bool((np.abs(steps - whole * period) <= 0.1 * period + _TIMESTAMP_ROUNDING).all())
+
+
+def window(line: Timeline, trims: Sequence[Trim]) -> tuple[float, float]:
+    """The start and end that all trims leave, a little early so that rounded timestamps fall right."""
+    starts, ends = zip((0.0, line.duration), *(_bounds(line, trim) for trim in trims), strict=True)
+    return max(starts) - _TIMESTAMP_ROUNDING, min(ends) - _TIMESTAMP_ROUNDING
+
+
+def _bounds(line: Timeline, trim: Trim) -> tuple[float, float]:
+    for offset in (0.0, line.origin) if trim.may_be_clock else (0.0,):
+        start = 0.0 if trim.start is None else trim.start - offset
+        end = line.duration if trim.end is None else trim.end - offset
+        if -_TIMESTAMP_ROUNDING <= start < min(end, line.duration) and end <= line.duration + line.period:
+            return start, end
+    start_text = "the start" if trim.start is None else f"{trim.start:.10g} s"
+    end_text = "the end" if trim.end is None else f"{trim.end:.10g} s"
+    raise InputError(
+        f"the trim from {start_text} to {end_text} ({trim.given_by}) is empty or outside the recording, "
+        f"which lasts {line.duration:.2f} s. Give a start and a later end in seconds from its beginning."
+    )
+
+
+def frames_text(count: int) -> str:
+    return f"{count} frame" if count == 1 else f"{count} frames"

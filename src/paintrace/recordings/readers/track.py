@@ -1,0 +1,51 @@
+"""What passes between a format and the code that all formats share."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from paintrace.recordings.readers.source import Source
+from paintrace.study.data import Features, Reading
+
+MIN_CONFIDENCE = 0.4  # the cut-off of OpenPose's own renderer
+
+
+@dataclass(kw_only=True)
+class Track:
+    """Frames as a file holds them: in any order, with gaps and failures."""
+
+    numbers: np.ndarray  # (frames,), places in the video, counted from its start
+    times: np.ndarray | None = None  # (frames,), seconds on the source's own clock
+    origin: float | None = None  # that clock at the video's start, if the first frame may come later
+    duration: float = 0.0  # of the video, if it may outlast the last frame
+    points: np.ndarray | None = None  # (frames, landmarks, 2 or 3), NaN where missing
+    confidences: np.ndarray | None = None  # (frames, landmarks)
+    blendshapes: np.ndarray | None = None  # (frames, 52)
+    failures: dict[str, np.ndarray] = field(default_factory=dict)  # reason -> (frames,), True if failed
+    notes: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Request:
+    """What a format is asked for. It may return more, and leaves out what the source lacks."""
+
+    features: Features
+    reading: Reading
+    sources: Sequence[Source]  # all those of the recording
+
+    def unconfident(self, confidence: np.ndarray, default: float = MIN_CONFIDENCE) -> tuple[str, np.ndarray]:
+        """A reason for `Track.failures`, and where it holds. A missing confidence fails too."""
+        least = default if self.reading.min_confidence is None else self.reading.min_confidence
+        return f"confidence under {least:g}", ~(confidence >= least)
+
+
+@dataclass(frozen=True)
+class Format:
+    """One kind of source."""
+
+    name: str
+    offers: tuple[Features, ...]  # what a source of this kind can hold
+    may_be: Callable[[Source], bool]  # decided from the source's name, without opening it
+    matches: Callable[[Source], bool]
+    read: Callable[[Source, Request], Track]

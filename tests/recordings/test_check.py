@@ -1,0 +1,71 @@
+import hashlib
+
+import numpy as np
+import pytest
+from running import run_study, sheet_rows, write_study
+
+from paintrace import InputError
+from paintrace.files.csv_files import read_csv
+from paintrace.simulate import simulate, simulate_cohort
+
+
+@pytest.fixture
+def rows(tmp_path):
+    return sheet_rows(tmp_path, simulate_cohort(subjects=4, sequences=3, frames=60))
+
+
+def test_all_problems_come_at_once_before_any_kernel(tmp_path, rows):
+    (tmp_path / rows[0]["path"]).write_bytes(b"not an array")
+    np.save(tmp_path / rows[4]["path"], np.load(tmp_path / rows[4]["path"])[:10])
+    np.save(
+        tmp_path / rows[8]["path"],
+        simulate_cohort(subjects=1, sequences=1, frames=30, landmarks=66).recordings[0].points,
+    )
+    with pytest.raises(InputError, match="3 problems") as error:
+        run_study(write_study(tmp_path, rows), tmp_path / "results")
+    for text in (rows[0]["path"], f"{rows[4]['path']} is too short", f"{rows[8]['path']} is unbc66 2D"):
+        assert text in str(error.value)
+    assert not (tmp_path / "results" / "_shared" / "kernels").exists()
+    assert len(list((tmp_path / "results" / "_shared" / "recordings").iterdir())) == 3  # the failure is tried again
+
+
+def test_what_was_filled_or_left_out_is_listed(tmp_path, rows):
+    points = np.load(tmp_path / rows[0]["path"])
+    points[5:8] = points[20:45] = np.nan
+    np.save(tmp_path / rows[0]["path"], points)
+    results = run_study(
+        write_study(tmp_path, rows, {"exclude": rows[1]["sequence"]}), tmp_path / "results", until="quality"
+    )
+    first, *_, excluded = read_csv(results / "quality.csv").to_dict("records")
+    assert (first["status"], first["frames"], first["filled"], first["left_out"]) == ("used", 35, 3, 25)
+    assert first["sha256"] == hashlib.sha256((tmp_path / rows[0]["path"]).read_bytes()).hexdigest()
+    assert (excluded["sequence"], excluded["status"]) == (rows[1]["sequence"], "left out")
+
+
+def test_every_method_uses_the_recordings_that_have_all_features(tmp_path):
+    study = simulate("lee", tmp_path / "data", subjects=4, sequences=5, frames=20)
+    small = {
+        "protocols": "loso",
+        "deepfacelift": {"epochs": 1, "frames_per_epoch": 100, "layers": [8]},
+        "methods": "deepfacelift",
+    }
+    results = run_study(study, tmp_path / "results", small | {"significant_above": 1}, until="predict")
+    quality, predictions = read_csv(results / "quality.csv"), read_csv(results / "predictions.csv")
+    left_out = quality.query("status == 'left out'")
+    assert len(left_out) and left_out["notes"].notna().all()
+    used = frozenset(quality.query("status == 'used'")["sequence"])
+    assert set(predictions.groupby(["method", "variant"])["sequence"].agg(frozenset)) == {used}
+    assert {"svr", "svr@mesh", "svr@blendshapes"} < set(predictions["variant"])
+
+
+def test_names_stay_text_and_inside_the_results(tmp_path, rows):
+    names = {"s01": "007", "s02": "NA", "s03": "../{x} é", "s04": "=1+1"}
+    rows = [
+        row | {"subject": names[row["subject"]], "sequence": f"{names[row['subject']]}/{i}"}
+        for i, row in enumerate(rows)
+    ]
+    results = run_study(write_study(tmp_path, rows), tmp_path / "out" / "results", until="metrics")
+    assert set(read_csv(results / "predictions.csv")["subject"]) == set(names.values())
+    assert ",=1+1" not in (results / "predictions.csv").read_text(encoding="utf-8")
+    assert [path.name for path in (tmp_path / "out").iterdir()] == ["results"]
+    assert {path.stat().st_mode & 0o077 for path in (tmp_path / "out" / "results").rglob("*.npz")} == {0}
