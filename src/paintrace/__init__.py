@@ -1,7 +1,20 @@
 """Estimate self-reported pain from facial landmarks."""
 
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+__version__ = "0.2.0"
+
+if TYPE_CHECKING:
+    from paintrace.errors import InputError as InputError
+    from paintrace.kernel import log_gak as log_gak
+    from paintrace.methods.deepfacelift.estimator import DeepFaceLIFT as DeepFaceLIFT
+    from paintrace.methods.gram.estimator import GramGAKRegressor as GramGAKRegressor
+    from paintrace.methods.misvm.estimator import MISVM as MISVM
+    from paintrace.methods.recommended.model import load_model as load_model
+    from paintrace.pipeline.open_study import open_study as open_study
+    from paintrace.recordings.readers import read_recording as read_recording
+    from paintrace.recordings.recording import Recording as Recording
 
 # Imported on first use, so that a job pays only for the libraries it needs.
 _EXPORTS = {

@@ -8,13 +8,16 @@ import argparse
 import os
 import sys
 from collections.abc import Sequence
-from importlib.metadata import version
+from importlib import import_module
+from importlib.util import find_spec
 
-from paintrace.cli import check, export, init, predict, run, simulate, view
+from paintrace import __version__
 from paintrace.errors import InputError
 
 COMMANDS = {
-    module.__name__.rpartition(".")[2]: module for module in (init, view, check, run, predict, export, simulate)
+    name.replace("_", "-"): import_module(f"paintrace.cli.{name}")
+    for name in ("init", "view", "check", "run", "predict", "actions", "track", "download_model", "export", "simulate")
+    if find_spec(f"paintrace.cli.{name}")
 }
 INTERRUPTED, PIPE_CLOSED = 130, 141  # as a shell reports those signals
 
@@ -42,7 +45,7 @@ def _parse(words: list[str]) -> tuple[str, argparse.Namespace]:
         description="Estimate self-reported pain from facial landmarks.",
         epilog="`paintrace run` shows a demo, and `paintrace COMMAND --help` explains a command.",
     )
-    parser.add_argument("--version", action="version", version=f"paintrace {version('paintrace')}")
+    parser.add_argument("--version", action="version", version=f"paintrace {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for name, module in COMMANDS.items():
         summary, _, details = (module.__doc__ or "").partition("\n\n")

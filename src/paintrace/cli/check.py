@@ -9,6 +9,7 @@ example:
 import argparse
 
 from paintrace.cli.options import add_study, count
+from paintrace.numerics.cores import usable_cores
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -17,10 +18,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(arguments: argparse.Namespace) -> None:
-    from snakemake.utils import available_cpu_count  # in a cluster's allocation, far fewer than the machine has
-
     from paintrace.cli.summary import summary_of
     from paintrace.cli.survey import survey
     from paintrace.study.loading import load_study
 
-    print(*summary_of(survey(load_study([arguments.study]), arguments.cores or available_cpu_count())), sep="\n")
+    print(*summary_of(survey(load_study([arguments.study]), arguments.cores or usable_cores())), sep="\n")

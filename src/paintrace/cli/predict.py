@@ -10,16 +10,17 @@ examples:
 """
 
 import argparse
-import os
 import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from paintrace.cli.options import add_reading, count, reading_keys
-from paintrace.cli.outputs import require_apart
+from paintrace.cli.outputs import require_replaceable
+from paintrace.numerics.cores import usable_cores
 
 MOST_NAMED = 10
+SCORES_HEADER = rb"sequence,[^\n]*,unfamiliar\b"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -42,8 +43,9 @@ def execute(arguments: argparse.Namespace) -> None:
     samples, references = samples_of(arguments.inputs, arguments.fps)
     if arguments.output:
         sources = [source for sample in samples for source in sample.sources]
-        require_apart(arguments.output, [arguments.model, *arguments.inputs, *sources])
-    threads = arguments.cores or os.cpu_count() or 1
+        inputs = [arguments.model, *arguments.inputs, *sources]
+        require_replaceable(arguments.output, inputs, "a table of scores", SCORES_HEADER)
+    threads = arguments.cores or usable_cores()
     rows = score_samples(model, samples, references, threads=threads, **reading_keys(arguments))
     if arguments.output:
         write_csv(arguments.output, columns_of(model.about), rows)

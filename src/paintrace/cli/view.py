@@ -12,7 +12,9 @@ import argparse
 from pathlib import Path
 
 from paintrace.cli.options import add_reading, reading_keys
-from paintrace.cli.outputs import require_apart
+from paintrace.cli.outputs import require_replaceable
+
+PAGE_HEAD = rb"<!doctype html>.*<title>paintrace view</title>"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -34,6 +36,7 @@ def execute(arguments: argparse.Namespace) -> None:
     from paintrace.viewer import write_page
 
     samples = [replace(sample_at(name), fps=arguments.fps) for name in without_attached_trims(arguments.recordings)]
-    require_apart(arguments.output, [source for sample in samples for source in sample.sources])
+    sources = [source for sample in samples for source in sample.sources]
+    require_replaceable(arguments.output, sources, "a page of recordings", PAGE_HEAD)
     write_page(arguments.output, samples, features=arguments.features, **reading_keys(arguments))
     print(f"Open {arguments.output.absolute().as_uri()}")
