@@ -13,7 +13,7 @@ from paintrace.trajectories.subject import subject_faces_of
 
 @pytest.mark.parametrize("most_seen", [100, 11])
 def test_each_control_equals_scikit_learns(tmp_path, monkeypatch, most_seen):
-    monkeypatch.setattr("paintrace.methods.controls.MOST_SEEN", most_seen)
+    monkeypatch.setattr("paintrace.methods.controls.method.MOST_SEEN", most_seen)
     monkeypatch.setattr("paintrace.methods.controls.ROWS_AT_ONCE", 4)
     cohort = simulate_cohort(subjects=5, sequences=6, frames=(20, 60))
     ages, sides = np.arange(30) % 11 * 3.5, np.arange(30) % 2

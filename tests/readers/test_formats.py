@@ -162,7 +162,7 @@ def test_blendshapes_keep_their_values(tmp_path, spell, kind):
 
 def test_mediapipe_blendshapes_have_a_neutral_and_no_tongue(tmp_path):
     values = w.moving_blendshapes(4)
-    rows = np.roster(values, 1, axis=1)
+    rows = np.roll(values, 1, axis=1)
     values[:, BLENDSHAPE_NAMES.index("tongueOut")] = 0
     path = w.write_csv(tmp_path / "a.csv", ["_neutral", *BLENDSHAPE_NAMES[:-1]], rows)
     assert_array_equal(read_recording(path).blendshape_values, values)
