@@ -99,4 +99,6 @@ BLENDSHAPES = Layout(
     },
     mirror={i: BLENDSHAPE_NAMES.index(_other_side(name)) for i, name in enumerate(BLENDSHAPE_NAMES)},
 )
-LAYOUTS = {layout.name: layout for layout in (*POINT_LAYOUTS.values(), BLENDSHAPES)}
+# Which units there are depends on the tracker, so a recording names its own.
+ACTION_UNITS = Layout(name="action_units", size=0, standard={}, regions=dict.fromkeys(REGIONS, ()), mirror={})
+LAYOUTS = {layout.name: layout for layout in (*POINT_LAYOUTS.values(), BLENDSHAPES, ACTION_UNITS)}

@@ -52,12 +52,13 @@ def read_recording(
     return _read(sample, features, reading, reading.fps, add_blendshapes=features == "auto")
 
 
-def read_sample(sample: Sample, features: Features, reading: Reading) -> Recording:
-    """One row of a data set at the study's frame rate, with only the features asked for.
+def read_sample(sample: Sample, features: Features, reading: Reading, fps: float | None = None) -> Recording:
+    """One row of a data set at the study's frame rate, with the features asked for and any action units.
 
+    `fps` is another rate to bring it to. Unlike `reading.fps`, it says nothing about a source without times.
     Raises `MissingFeatureError` if sound sources lack the features, and `InputError` on bad input.
     """
-    return _read(sample, features, reading, reading.fps or DEFAULT_FPS, add_blendshapes=False)
+    return _read(sample, features, reading, fps or reading.fps or DEFAULT_FPS, add_blendshapes=False)
 
 
 def _read(sample: Sample, features: Features, reading: Reading, fps: float | None, add_blendshapes: bool) -> Recording:
@@ -68,14 +69,14 @@ def _read(sample: Sample, features: Features, reading: Reading, fps: float | Non
         sources = [source for source in sources if not is_clip(source)]
         if not sources:
             raise InputError(f"{', '.join(sample.sources) or sample.sequence}: no landmark file. Add one.")
-        timeless_fps = sample.fps or reading.fps or (None if trims else DEFAULT_FPS)
+        given_fps = sample.fps or reading.fps
         chooser = Chooser(Request(features, reading, sources))
         source, track = chooser.choose()
         with source.blamed():
-            line = timeline(track, timeless_fps)
+            line = timeline(track, given_fps, bool(trims))
         if add_blendshapes and track.points is not None and (found := chooser.find("blendshapes")):
             with found[0].blamed():
-                shapes = clean(found[1], timeline(found[1], timeless_fps), [], None, reading.max_gap)
+                shapes = clean(found[1], timeline(found[1], given_fps, bool(trims)), [], None, reading.max_gap)
             times = np.zeros(len(track.numbers))
             times[line.rows] = line.times
             assert shapes.blendshape_values is not None

@@ -42,6 +42,7 @@ def clean(track: Track, line: Timeline, trims: Sequence[Trim], fps: float | None
         None if values is None else interpolate(known, values, rows[usable], grid)
         for values in (track.points, track.confidences, track.blendshapes)
     )
+    action_units = _action_units(track, known, rows[usable], grid)
 
     notes = [*track.notes, *line.notes]
     failed, bridged = sum(reasons.values()), int(gaps[~too_long].sum())
@@ -65,7 +66,22 @@ def clean(track: Track, line: Timeline, trims: Sequence[Trim], fps: float | None
         blendshape_values=blendshapes,
         notes=(*notes, *rate_notes),
         frames_left_out=left_out,
+        action_unit_values=np.column_stack(list(action_units.values())) if action_units else None,
+        action_unit_names=tuple(action_units),
+        tracker=track.tracker,
+        timed=line.timed,
     )
+
+
+def _action_units(track: Track, known: np.ndarray, rows: np.ndarray, grid: np.ndarray) -> dict[str, np.ndarray]:
+    """Each unit at the times `grid`. A few empty cells are filled, so that they cost the points no frame."""
+    units = {}
+    for name, column in track.action_units.items():
+        values = column[rows]
+        given = np.isfinite(values)
+        if 2 * np.count_nonzero(given) > len(given):
+            units[name] = np.interp(grid, known[given], values[given])
+    return units
 
 
 def _usable(track: Track, rows: np.ndarray) -> tuple[np.ndarray, dict[str, int]]:
@@ -76,6 +92,8 @@ def _usable(track: Track, rows: np.ndarray) -> tuple[np.ndarray, dict[str, int]]
         checks.append(("missing points", geometry.has_placeholders(track.points)))
     if track.blendshapes is not None:
         checks.append(("empty blendshapes", are_empty(track.blendshapes)))
+    elif track.points is None:
+        checks.append(("empty action units", ~np.isfinite(list(track.action_units.values())).all(axis=0)))
     usable = np.ones(len(rows), bool)
     reasons: dict[str, int] = {}
     for reason, failed in checks:

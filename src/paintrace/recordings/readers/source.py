@@ -10,9 +10,11 @@ import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 
 from paintrace.errors import InputError
+from paintrace.files.folders import files_inside, is_clutter
 from paintrace.recordings.readers import gpg, limits
 from paintrace.recordings.readers.table import Table
 
@@ -32,10 +34,6 @@ _STAGE_ZIP = re.compile(r"-(face|pose)\.zip$")
 
 class SourceError(InputError):
     """An InputError that already names its source."""
-
-
-def _is_clutter(name: str) -> bool:
-    return name[:1] == "." or name == "__MACOSX"
 
 
 class Source:
@@ -86,17 +84,8 @@ class Source:
         return names, "\0".join(names).lower()
 
     def _walk(self) -> list[str]:
-        found: list[str] = []
-        folders = [""]
-        for folder in folders:
-            with os.scandir(f"{self.path}/{folder}") as entries:
-                for entry in entries:
-                    if not _is_clutter(name := entry.name):
-                        if entry.is_file():
-                            found.append(folder + name)
-                        elif entry.is_dir(follow_symlinks=False):
-                            folders.append(f"{folder}{name}/")
-            _check_file_count(len(found))
+        found = list(islice(files_inside(self.path), limits.MOST_FILES + 1))
+        _check_file_count(len(found))
         return found
 
     @cached_property
@@ -159,9 +148,7 @@ class Source:
     def _entries(self) -> dict[str, zipfile.ZipInfo]:
         named = ((entry.filename.replace("\\", "/").removeprefix("./"), entry) for entry in self._zip.filelist)
         entries = {
-            name: entry
-            for name, entry in named
-            if not name.endswith("/") and not any(map(_is_clutter, name.split("/")))
+            name: entry for name, entry in named if not name.endswith("/") and not any(map(is_clutter, name.split("/")))
         }
         _check_file_count(len(entries))
         unpacked = sum(entry.file_size for entry in entries.values())

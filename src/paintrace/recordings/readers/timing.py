@@ -34,11 +34,13 @@ class Timeline:
     origin: float
     duration: float
     notes: tuple[str, ...]
+    timed: bool  # False if the rate was assumed
 
 
-def timeline(track: Track, timeless_fps: float | None) -> Timeline:
-    """Order the frames. `timeless_fps` is the rate of a track without times, or None if that must be told."""
+def timeline(track: Track, given_fps: float | None, trimmed: bool) -> Timeline:
+    """Order the frames. `given_fps` is the rate that the user gave for a track without times."""
     notes = []
+    timeless_fps = given_fps or (None if trimmed else DEFAULT_FPS)
     clock = track.times
     if clock is not None and not _is_camera_clock(clock):
         clock = None
@@ -64,7 +66,9 @@ def timeline(track: Track, timeless_fps: float | None) -> Timeline:
             f"has timestamps {period:.4g} apart, too far for seconds. Give them in seconds, or name a "
             "column of milliseconds `timestamp_ms`."
         )
-    return Timeline(timed[first], times, period, origin, max(track.duration, times[-1] + period), tuple(notes))
+    duration = max(track.duration, times[-1] + period)
+    rate_known = clock is track.times or given_fps is not None
+    return Timeline(timed[first], times, period, origin, duration, tuple(notes), rate_known)
 
 
 def _is_camera_clock(clock: np.ndarray) -> bool:

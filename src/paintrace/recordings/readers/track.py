@@ -22,6 +22,8 @@ class Track:
     points: np.ndarray | None = None  # (frames, landmarks, 2 or 3), NaN where missing
     confidences: np.ndarray | None = None  # (frames, landmarks)
     blendshapes: np.ndarray | None = None  # (frames, 52)
+    action_units: dict[str, np.ndarray] = field(default_factory=dict)  # name, such as AU04 -> (frames,)
+    tracker: str = ""  # its name, if the source tells
     failures: dict[str, np.ndarray] = field(default_factory=dict)  # reason -> (frames,), True if failed
     notes: list[str] = field(default_factory=list)
 

@@ -115,6 +115,7 @@ def _read(source: Source, request: Request) -> Track:
     track = Track(
         numbers=np.arange(len(times)),
         times=np.array(times),
+        tracker="ARKit",
         points=_if_present(np.array(vertices)),
         blendshapes=_if_present(np.concatenate(blendshapes)) if blendshapes else None,
     )

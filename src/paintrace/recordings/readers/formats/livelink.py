@@ -45,6 +45,7 @@ def _read(source: Source, request: Request) -> Track:
         blendshapes=named_columns(table),
         failures={} if count is None else {"no face found": ~(count > 0)},
         notes=table.notes,
+        tracker="ARKit",
     )
 
 

@@ -36,6 +36,8 @@ def _read(source: Source, request: Request) -> Track:
     if wrong := [name for name in names if table.header.count(name) != 1]:
         raise InputError(f"lacks or repeats the column `{wrong[0]}`. Use the file as OpenFace wrote it.")
     present = {name: index for name in _ROW_COLUMNS if (index := table.find(name.replace("_", ""))) is not None}
+    units = [name for name in header if name.startswith("AU") and name.endswith("_r")]
+    present |= {name: header[name] for name in units}
     values = table.numbers([*present.values(), *(header[name] for name in names)])
     numbers = frame_numbers(values[:, 0] if "frame" in present else table.positions)
     if "face" in header and "frame" not in present:
@@ -63,6 +65,8 @@ def _read(source: Source, request: Request) -> Track:
         numbers=numbers[rows],
         times=check_order(column["timestamp"][rows]) if "timestamp" in column else None,
         points=points[rows],
+        action_units={name.removesuffix("_r"): column[name][rows] for name in units},
+        tracker="OpenFace",
         failures={reason: failed[rows] for reason, failed in failures.items()},
         notes=table.notes + notes,
     )

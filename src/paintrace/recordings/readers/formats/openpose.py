@@ -74,6 +74,7 @@ def _read(source: Source, request: Request) -> Track:
             "missing points": np.any(confidences == 0, axis=1),
         },
         notes=notes,
+        tracker="OpenPose",
     )
     if video := video_information(request.sources):
         video.set_clock(track)
