@@ -5,6 +5,8 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
+TRIM_ENDING = "clip.json"
+
 
 class Sample(Struct, frozen=True, omit_defaults=True):
     """Where to find one recording."""
@@ -33,6 +35,11 @@ class Listing(Struct, frozen=True):
     excluded: list[Sample]  # left out at the study's request
     simulated: bool
     label_files: list[str]  # where the labels came from, for provenance
+
+
+def is_trim_file(path: str) -> bool:
+    """Whether the path names the start and end that somebody marked in a recording, rather than a recording."""
+    return path.lower().removesuffix(".gpg").removesuffix(".gz").endswith(TRIM_ENDING)
 
 
 def files_under(source: str) -> Iterator[str]:

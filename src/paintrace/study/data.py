@@ -4,10 +4,13 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct, field
 
-Features = Literal["auto", "2d", "3d", "mesh", "blendshapes", "openpose", "openpose66"]
+Features = Literal["auto", "2d", "3d", "mesh", "blendshapes", "action_units", "openpose", "openpose66"]
 Positive = Annotated[float, Meta(gt=0, le=1e9)]
 OTHER_TRACKERS = ("openpose", "openpose66")  # as further features, these are for Szczapa et al.'s Table 4 alone
 Calibration = Literal["none", "subject", "reference"]
+ColumnRole = Literal[
+    "seconds", "milliseconds", "microseconds", "nanoseconds", "frame", "face", "found", "failed", "confidence", "ignore"
+]
 Count = Annotated[int, Meta(ge=1, le=1_000_000)]
 
 
@@ -24,12 +27,22 @@ class Reading(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     ] = None
     image_size: Annotated[
         tuple[Positive, Positive] | None,
-        Meta(description="Width and height in pixels, for coordinates that were divided by them."),
+        Meta(
+            description="Width and height in pixels, for coordinates that were divided by them. [1, 1] if all axes "
+            "have one unit."
+        ),
     ] = None
     column_order: Annotated[
         Literal["interleaved", "blocks"] | None,
         Meta(description="For unnamed columns: `interleaved` is x, y, x, y; `blocks` is all x, then all y."),
     ] = None
+    column_roles: Annotated[
+        dict[str, ColumnRole],
+        Meta(
+            description="What a landmark table's columns hold, where their names leave it open, as in "
+            "`{pts: milliseconds, status: ignore}`."
+        ),
+    ] = {}
     min_confidence: Annotated[
         float | None,
         Meta(description="Frames below it count as failed. Without it: 0.7 for OpenFace, otherwise 0.4."),

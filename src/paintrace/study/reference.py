@@ -37,9 +37,9 @@ def _section(kind: inspect.StructType, prefix: str) -> Iterator[str]:
     for field in (field for field in kind.fields if field not in nested):
         assert isinstance(field.type, inspect.Metadata) and field.type.extra_json_schema
         default = field.default if field.default_factory is msgspec.NODEFAULT else field.default_factory()
-        shown = "needed" if field.required else "" if default in (None, []) else f"`{_inline(default)}`"
+        shown = "needed" if field.required else "" if default in (None, [], {}) else f"`{_inline(default)}`"
         meaning = field.type.extra_json_schema["description"]
-        items = getattr(field.type.type, "item_type", field.type.type)
+        items = getattr(field.type.type, "item_type", getattr(field.type.type, "value_type", field.type.type))
         if isinstance(items, inspect.LiteralType):
             meaning += f" Values: {', '.join(f'`{value}`' for value in items.values)}."
         yield f"| `{field.encode_name}` | {shown} | {meaning} |"
