@@ -15,8 +15,8 @@ from paintrace.recordings.readers.choice import Chooser
 from paintrace.recordings.readers.clean import clean, distance_to_nearest, interpolate
 from paintrace.recordings.readers.clip import is_clip, read_clip
 from paintrace.recordings.readers.source import Source
-from paintrace.recordings.readers.timing import DEFAULT_FPS, Trim, timeline
-from paintrace.recordings.readers.track import Request
+from paintrace.recordings.readers.timing import DEFAULT_FPS, timeline
+from paintrace.recordings.readers.track import Request, Trim
 from paintrace.recordings.recording import Recording
 from paintrace.recordings.sample import Sample
 from paintrace.study.data import Features, Reading
@@ -70,7 +70,7 @@ def _read(sample: Sample, features: Features, reading: Reading, fps: float | Non
         if not sources:
             raise InputError(f"{', '.join(sample.sources) or sample.sequence}: no landmark file. Add one.")
         given_fps = sample.fps or reading.fps
-        chooser = Chooser(Request(features, reading, sources))
+        chooser = Chooser(Request(features, reading, sources, trims, fps, given_fps))
         source, track = chooser.choose()
         with source.blamed():
             line = timeline(track, given_fps, bool(trims))

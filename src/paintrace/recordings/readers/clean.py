@@ -7,8 +7,8 @@ import numpy as np
 from paintrace.errors import InputError
 from paintrace.recordings.readers import geometry, limits
 from paintrace.recordings.readers.blendshapes import are_empty
-from paintrace.recordings.readers.timing import Timeline, Trim, frames_text, is_even, window
-from paintrace.recordings.readers.track import Track
+from paintrace.recordings.readers.timing import Timeline, frames_text, is_even, window
+from paintrace.recordings.readers.track import Track, Trim
 from paintrace.recordings.recording import Recording
 
 _SAME_RATE = 0.02

@@ -7,7 +7,7 @@ import msgspec
 from paintrace.errors import InputError
 from paintrace.recordings.readers.limits import MOST_FRAME_FILE_BYTES
 from paintrace.recordings.readers.source import Source
-from paintrace.recordings.readers.timing import Trim
+from paintrace.recordings.readers.track import Trim
 
 
 class _Clip(msgspec.Struct):

@@ -3,8 +3,8 @@
 from paintrace.errors import InputError
 
 MIB = 2**20
-MOST_FRAMES = 36_000
-MOST_VALUES = 40_000_000  # frames × coordinates
+MOST_FRAMES = 40_000
+MOST_VALUES = 60_000_000  # frames × coordinates
 MOST_ROWS = 4_000_000  # of a table with a row per landmark
 MOST_FILES = 3 * MOST_FRAMES  # in a folder or zip, which may also hold images
 MOST_FILE_BYTES = 256 * MIB

@@ -6,22 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from paintrace.errors import InputError
-from paintrace.recordings.readers.track import Track
+from paintrace.recordings.readers.track import Track, Trim
 
 DEFAULT_FPS = 30.0
 _FASTEST_CAMERA = 500.0
 _LONGEST_PERIOD = 0.9
 _TIMESTAMP_ROUNDING = 1e-3
-
-
-@dataclass(frozen=True)
-class Trim:
-    """The wanted part of a recording, in seconds."""
-
-    start: float | None
-    end: float | None
-    given_by: str  # for messages
-    may_be_clock: bool = False  # on the video's own clock, rather than from its start
 
 
 @dataclass(frozen=True)

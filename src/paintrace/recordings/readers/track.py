@@ -29,12 +29,25 @@ class Track:
 
 
 @dataclass(frozen=True)
+class Trim:
+    """The wanted part of a recording, in seconds."""
+
+    start: float | None
+    end: float | None
+    given_by: str  # for messages
+    may_be_clock: bool = False  # on the video's own clock, rather than from its start
+
+
+@dataclass(frozen=True)
 class Request:
     """What a format is asked for. It may return more, and leaves out what the source lacks."""
 
     features: Features
     reading: Reading
     sources: Sequence[Source]  # all those of the recording
+    trims: Sequence[Trim] = ()
+    fps: float | None = None  # the rate that the frames will be brought to, if not their own
+    timeless_fps: float | None = None  # the rate that the user gave for a source without times
 
     def unconfident(self, confidence: np.ndarray, default: float = MIN_CONFIDENCE) -> tuple[str, np.ndarray]:
         """A reason for `Track.failures`, and where it holds. A missing confidence fails too."""
