@@ -15,12 +15,14 @@ if TYPE_CHECKING:
     from paintrace.pipeline.open_study import open_study as open_study
     from paintrace.recordings.readers import read_recording as read_recording
     from paintrace.recordings.recording import Recording as Recording
+    from paintrace.trajectories.actions import facial_actions as facial_actions
 
 # Imported on first use, so that a job pays only for the libraries it needs.
 _EXPORTS = {
     "InputError": "errors",
     "Recording": "recordings.recording",
     "read_recording": "recordings.readers",
+    "facial_actions": "trajectories.actions",
     "log_gak": "kernel",
     "GramGAKRegressor": "methods.gram.estimator",
     "DeepFaceLIFT": "methods.deepfacelift.estimator",

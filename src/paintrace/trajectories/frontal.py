@@ -1,0 +1,93 @@
+"""Faces turned to the front and brought to one size, so that what is left is the face's own movement.
+
+The head's pose comes from *anchors*: points that expressions hardly move. A 2D point has no depth, so it borrows that of
+a generic face. Points are named by their standard (iBUG) numbers.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from paintrace.recordings.layouts import IBUG68, Layout
+
+# The right half of a generic adult face at rest, in millimetres: x to the image's right, y down, z away from the camera.
+_RIGHT_HALF = {
+    **{0: (-73, 3, 65), 1: (-71, 22, 63), 8: (0, 112, -2)},  # beside the ear, and the chin
+    **{17: (-56, -14, 12), 18: (-47, -20, 2), 19: (-36, -22, -5), 20: (-24, -21, -10), 21: (-13, -17, -12)},  # brow
+    **{27: (0, -1, -13), 28: (0, 11, -20), 29: (0, 22, -27), 30: (0, 33, -33)},  # ridge of the nose
+    **{31: (-13, 44, -14), 32: (-7, 46, -18), 33: (0, 47, -20)},  # its base
+    **{36: (-45, 0, 8), 37: (-37, -4, 0), 38: (-27, -4, -1), 39: (-17, 1, 2), 40: (-27, 4, 0), 41: (-37, 4, 2)},  # eye
+    **{48: (-26, 69, -3), 50: (-7, 61, -19), 51: (0, 62, -20), 62: (0, 68, -16), 66: (0, 69, -16)},  # lips
+}
+_GENERIC = _RIGHT_HALF | {IBUG68.mirror[number]: (-x, y, z) for number, (x, y, z) in _RIGHT_HALF.items()}
+NUMBERS = sorted(_GENERIC)
+GENERIC_FACE = np.array([_GENERIC[number] for number in NUMBERS], float)
+ANCHORS = [NUMBERS.index(number) for number in (0, 1, 15, 16, 27, 28, 36, 39, 42, 45)]
+POSE_STEPS = 4
+LEAST_FORESHORTENING = 0.3  # a face turned further than about 70° is not stretched any more
+SHAPE_FRAMES = 500  # that a recording's own shape is estimated from
+
+
+class Frontal(NamedTuple):
+    points: np.ndarray  # (frames, NUMBERS, 2), in the generic face's millimetres
+    rotations: np.ndarray  # (frames, 3, 3), from the face's axes to the camera's
+
+
+def frontal(points: np.ndarray, layout: Layout) -> Frontal:
+    """Turn each frame of (frames, points, 2 or 3) to the front."""
+    seen = points[:, [layout.standard[number] for number in NUMBERS]].astype(float)
+    seen -= seen[:, ANCHORS].mean(axis=1, keepdims=True)
+    generic = GENERIC_FACE - GENERIC_FACE[ANCHORS].mean(axis=0)
+    # The person's own shape fits better than the generic one, so that a turn of the head is less often misread.
+    some = seen[:: 1 + len(seen) // SHAPE_FRAMES]
+    own = np.median(_turned(some, generic)[0], axis=0)
+    turned, rotations = _turned(seen, own - own[ANCHORS].mean(axis=0))
+    return Frontal(turned[..., :2], rotations)
+
+
+def _turned(seen: np.ndarray, shape: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The (frames, points, 3) points in the axes and size of `shape`, and the rotations that show them as seen."""
+    if seen.shape[2] == 3:
+        rotations, sizes = _pose_in_3d(seen[:, ANCHORS], shape[ANCHORS])
+        return seen @ rotations / sizes[:, None, None], rotations
+    rotations, sizes = _pose_in_2d(seen[:, ANCHORS], shape[ANCHORS])
+    # seen / size = R[:2, :2] · (x, y) + R[:2, 2] · z, to be solved for x and y. That 2 × 2 block's determinant is R[2, 2].
+    flat = seen / sizes[:, None, None] - shape[:, 2, None] * rotations[:, None, :2, 2]
+    adjugates = rotations[:, 1::-1, 1::-1] * [[1, -1], [-1, 1]]
+    upright = flat @ adjugates / np.maximum(rotations[:, 2, 2], LEAST_FORESHORTENING)[:, None, None]
+    return np.dstack([upright, np.broadcast_to(shape[:, 2], upright.shape[:2])]), rotations
+
+
+def _pose_in_3d(seen: np.ndarray, shape: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Procrustes. It may reflect, since a mirror image that keeps the points' numbers is still the same face."""
+    left, values, right = np.linalg.svd(seen.mT @ shape)
+    return left @ right, _positive(values.sum(axis=1) / np.sum(shape**2))
+
+
+def _pose_in_2d(seen: np.ndarray, shape: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The rotations and sizes under which `shape`, seen from afar, best matches each frame (Gauss-Newton)."""
+    across = seen.mT @ shape[:, 0]
+    roll = np.arctan2(across[:, 1], across[:, 0])
+    rotations = _rotations(np.column_stack([np.zeros((len(seen), 2)), roll]))
+    sizes = _positive(np.linalg.norm(across, axis=1) / np.sum(shape[:, 0] ** 2))
+    for _ in range(POSE_STEPS):
+        x, y, z = np.moveaxis(shape @ rotations.mT, 2, 0)
+        zero = np.zeros_like(x)
+        # How the image's x and y change with a turn about each of the camera's axes, and with the log of the size.
+        slopes = np.stack([np.hstack(pair) for pair in ((zero, -z), (z, zero), (-y, x), (x, y))], axis=1)
+        misses = np.hstack([seen[..., 0], seen[..., 1]]) / sizes[:, None] - np.hstack([x, y])
+        step = np.linalg.solve(slopes @ slopes.mT + np.eye(4), slopes @ misses[..., None])[..., 0].clip(-0.5, 0.5)
+        rotations, sizes = _rotations(step[:, :3]) @ rotations, sizes * np.exp(step[:, 3])
+    return rotations, sizes
+
+
+def _rotations(vectors: np.ndarray) -> np.ndarray:
+    """Rodrigues' formula, for (frames, 3) rotation vectors."""
+    angles = np.linalg.norm(vectors, axis=1)[:, None, None]
+    cross = np.cross(np.eye(3), vectors[:, None])
+    return np.eye(3) + np.sinc(angles / np.pi) * cross + np.sinc(angles / (2 * np.pi)) ** 2 / 2 * cross @ cross
+
+
+def _positive(sizes: np.ndarray) -> np.ndarray:
+    """A frame whose anchors coincide has no size; any will do for it."""
+    return np.where(sizes > 0, sizes, 1)
