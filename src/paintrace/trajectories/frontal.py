@@ -1,7 +1,7 @@
 """Faces turned to the front and brought to one size, so that what is left is the face's own movement.
 
-The head's pose comes from *anchors*: points that expressions hardly move. A 2D point has no depth, so it borrows that of
-a generic face. Points are named by their standard (iBUG) numbers.
+The head's pose comes from *anchors*: points that expressions hardly move. A 2D point has no depth, so it borrows that
+of a generic face. Points are named by their standard (iBUG) numbers.
 """
 
 from typing import NamedTuple
@@ -10,7 +10,7 @@ import numpy as np
 
 from paintrace.recordings.layouts import IBUG68, Layout
 
-# The right half of a generic adult face at rest, in millimetres: x to the image's right, y down, z away from the camera.
+# The right half of a generic adult face at rest, in millimetres. x is to the image's right, y down and z away.
 _RIGHT_HALF = {
     **{0: (-73, 3, 65), 1: (-71, 22, 63), 8: (0, 112, -2)},  # beside the ear, and the chin
     **{17: (-56, -14, 12), 18: (-47, -20, 2), 19: (-36, -22, -5), 20: (-24, -21, -10), 21: (-13, -17, -12)},  # brow
@@ -22,7 +22,7 @@ _RIGHT_HALF = {
 _GENERIC = _RIGHT_HALF | {IBUG68.mirror[number]: (-x, y, z) for number, (x, y, z) in _RIGHT_HALF.items()}
 NUMBERS = sorted(_GENERIC)
 GENERIC_FACE = np.array([_GENERIC[number] for number in NUMBERS], float)
-ANCHORS = [NUMBERS.index(number) for number in (0, 1, 15, 16, 27, 28, 36, 39, 42, 45)]
+ANCHORS = [NUMBERS.index(number) for number in (0, 1, 15, 16, 27, 28, 29, 30, 36, 39, 42, 45)]
 POSE_STEPS = 4
 LEAST_FORESHORTENING = 0.3  # a face turned further than about 70° is not stretched any more
 SHAPE_FRAMES = 500  # that a recording's own shape is estimated from
@@ -51,7 +51,7 @@ def _turned(seen: np.ndarray, shape: np.ndarray) -> tuple[np.ndarray, np.ndarray
         rotations, sizes = _pose_in_3d(seen[:, ANCHORS], shape[ANCHORS])
         return seen @ rotations / sizes[:, None, None], rotations
     rotations, sizes = _pose_in_2d(seen[:, ANCHORS], shape[ANCHORS])
-    # seen / size = R[:2, :2] · (x, y) + R[:2, 2] · z, to be solved for x and y. That 2 × 2 block's determinant is R[2, 2].
+    # seen / size = R[:2, :2] · (x, y) + R[:2, 2] · z, solved for x and y. The 2 × 2 block's determinant is R[2, 2].
     flat = seen / sizes[:, None, None] - shape[:, 2, None] * rotations[:, None, :2, 2]
     adjugates = rotations[:, 1::-1, 1::-1] * [[1, -1], [-1, 1]]
     upright = flat @ adjugates / np.maximum(rotations[:, 2, 2], LEAST_FORESHORTENING)[:, None, None]
