@@ -58,8 +58,9 @@ def test_pain_shows_in_the_span_and_nowhere_else():
     assert shown.references == [True, False, False, False, False] * 2
     sneer = BLENDSHAPE_NAMES.index("noseSneerLeft")
     for clip, (first, last) in enumerate(shown.spans):
-        change = (values(shown.recordings[clip]) - values(hidden.recordings[clip]))[:, sneer]
-        assert np.flatnonzero(change).tolist() == (list(range(first, last)) if shown.labels[clip] else [])
+        sneers, plain = (values(cohort.recordings[clip])[:, sneer] for cohort in (shown, hidden))
+        above_the_floor = [frame for frame in range(first, last) if sneers[frame] > 0]
+        assert np.flatnonzero(sneers - plain).tolist() == (above_the_floor if shown.labels[clip] else [])
         assert not (shown.references[clip] and shown.labels[clip])
 
 
@@ -76,7 +77,15 @@ def test_brow_lowering_follows_the_label_across_subjects(features):
 
 @pytest.mark.parametrize(
     "keys",
-    [{"subjects": 0}, {"frames": (9, 5)}, {"features": "4d"}, {"landmarks": 5}, {"signal": -1}, {"seed": -1}],
+    [
+        {"subjects": 0},
+        {"frames": (9, 5)},
+        {"features": "4d"},
+        {"landmarks": 5},
+        {"signal": -1},
+        {"seed": -1},
+        {"fps": 0},
+    ],
 )
 def test_bad_settings(keys):
     with pytest.raises(InputError, match=f"`{next(iter(keys))}` is"):

@@ -1,5 +1,7 @@
 import numpy as np
+import pytest
 from numpy.testing import assert_allclose
+from scipy.signal import find_peaks
 
 from paintrace.recordings.layouts import ARKIT1220, BLENDSHAPE_NAMES, BLENDSHAPES
 from paintrace.simulate.design import Simulation
@@ -42,3 +44,25 @@ def test_mesh_carries_the_landmarks_at_arkit_indices():
     mesh = mesh_through(points)
     assert mesh.shape == (1, 1220, 3)
     assert_allclose(mesh[:, list(ARKIT1220.face)], points[:, :68], atol=1e-7)
+
+
+def test_faces_differ_about_as_much_as_scanned_ones(shared_data):
+    scans = np.load(shared_data / "ict" / "faces.npz")
+    weights = np.random.default_rng(0).normal(size=(300, len(scans["identities"])))
+    scanned = (scans["neutral"] + np.tensordot(weights, scans["identities"], axes=1)) / 100
+    simulated = np.array([Simulation().person(subject).shape for subject in range(300)])
+    # The widths of the eyes, jaw, nose and mouth, then the heights of the face, lips, brow and eye.
+    for one, other in [(36, 45), (0, 16), (31, 35), (48, 54), (27, 8), (51, 57), (19, 37), (37, 41)]:
+        ours, theirs = (np.linalg.norm(faces[:, one] - faces[:, other], axis=1).std() for faces in (simulated, scanned))
+        assert 2 / 3 < ours / theirs < 3 / 2
+
+
+def test_heads_are_turned_and_people_talk_without_pain():
+    clips = [Simulation().film(subject, 1, 0, 240, 30)[0] for subject in range(100)]
+    yaws = np.degrees([np.arcsin(clip.rotations[0, 0, 2]) for clip in clips])
+    assert yaws.std() == pytest.approx(12, abs=2)
+    syllables = []
+    for clip in clips:
+        gap = clip.points[:, 62, 1] - clip.points[:, 66, 1]
+        syllables.append(len(find_peaks(gap, prominence=0.002)[0]))
+    assert 0.3 < np.mean(np.array(syllables) >= 4) < 0.8

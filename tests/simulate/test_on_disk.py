@@ -16,6 +16,7 @@ from paintrace.simulate.biovid import Biovid
 from paintrace.simulate.design import Simulation
 from paintrace.simulate.lee import Lee
 from paintrace.simulate.unbc import Unbc
+from paintrace.simulate.ward import Ward
 from paintrace.study.data import PATH_KEYS, Dataset, Reading
 
 
@@ -62,6 +63,29 @@ def test_full_size_biovid_and_lee_have_the_published_counts():
     assert 300 <= lee.lengths.min() < lee.lengths.max() <= 600
 
 
+def test_the_ward_has_one_to_six_clips_of_patients_who_differ_in_mean_pain():
+    ward = Ward(Simulation())
+    counts = np.bincount(ward.patients)
+    assert (len(counts), set(counts), counts.sum(), set(ward.lengths)) == (40, {1, 2, 3, 4, 5, 6}, 140, {240})
+    large = Ward(Simulation(subjects=600, sequences=2))
+    first_day, second_day = large.scores.reshape(-1, 2).T
+    assert np.corrcoef(first_day, second_day)[0, 1] == pytest.approx(0.5, abs=0.1)
+    assert first_day.mean() > second_day.mean()
+
+
+def test_the_ward_reads_back_the_same_from_either_format(tmp_path):
+    tables, zipped = (
+        listed(simulate("ward", tmp_path / str(openpose), subjects=2, frames=20, openpose=openpose))
+        for openpose in (False, True)
+    )
+    assert [sample.subject for sample in tables.samples] == ["p01"] * 3 + ["p02"] * 4
+    assert list(tables.labels.values()) == Ward(Simulation(subjects=2)).scores.tolist()
+    assert set(tables.columns) == {"day", "age", "sex"}
+    first, second = (read_sample(each.samples[3], "2d", Reading()) for each in (tables, zipped))
+    assert_allclose(first.times, np.arange(20) / 30, atol=1e-3)
+    assert_allclose(first.points, second.points[:, :68], atol=0.05)
+
+
 def test_unbc_reads_back(tmp_path):
     listing = listed(simulate("unbc", tmp_path, subjects=2, sequences=3, frames=30, openpose=True))
     assert len(listing.labels) == 6
@@ -101,7 +125,7 @@ def test_lee_reads_back(tmp_path, stage):
         read_sample(deep_breath, "mesh", Reading(fps=60))
 
 
-@pytest.mark.parametrize("kind", ["unbc", "biovid", "lee"])
+@pytest.mark.parametrize("kind", ["ward", "unbc", "biovid", "lee"])
 def test_a_seed_gives_the_same_bytes_and_many_sequences_stay_distinct(tmp_path, kind):
     contents = []
     for folder in (tmp_path / "a", tmp_path / "b"):

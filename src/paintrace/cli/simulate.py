@@ -1,10 +1,11 @@
-"""Write a simulated data set in a published layout, with a study that runs on it.
+"""Write a simulated data set, with a study that runs on it.
 
-It has the real data set's size unless told less, and the size is printed first.
+`ward` is a clinic's own study: a sample sheet of 40 patients with one to six clips each.
+The others have a published data set's layout and size. The size is printed first.
 Accuracy on simulated faces says nothing about real patients.
 
 example:
-  paintrace simulate unbc trial --subjects 6 --sequences 4 --frames 60
+  paintrace simulate ward trial
   paintrace run trial/study.yaml
 """
 
@@ -16,7 +17,7 @@ from paintrace.cli.options import count
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("kind", choices=("unbc", "biovid", "lee"), help="whose layout to write")
+    parser.add_argument("kind", choices=("ward", "unbc", "biovid", "lee"), help="whose layout to write")
     parser.add_argument("folder", metavar="FOLDER", help="a new or empty folder")
     parser.add_argument("--subjects", type=count, metavar="N", help="how many people")
     parser.add_argument("--sequences", type=count, metavar="N", help="recordings of each person")
@@ -26,7 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--seed", type=int, default=0, help="the same seed gives the same files (default: 0)")
     parser.add_argument(
-        "--openpose", action="store_true", help="unbc: also write OpenPose folders; biovid: OpenPose zips, not .npy"
+        "--openpose", action="store_true", help="unbc: also write OpenPose folders; ward, biovid: OpenPose zips instead"
     )
     parser.add_argument("--stage", action="store_true", help="lee: write the stage layout, not the raw one")
 

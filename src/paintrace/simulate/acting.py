@@ -1,22 +1,13 @@
-"""People, and what their faces and heads do during a clip."""
+"""What a face and a head do during a clip."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from paintrace.recordings.layouts import BLENDSHAPES
-from paintrace.simulate.face import MILLIMETRE, blend, mirrored, neutral_face, posed_face
+from paintrace.simulate.face import blend, posed_face
+from paintrace.simulate.people import Actor
 
-_PAIN_ACTIONS = np.array(
-    [
-        blend(browDown=0.9),
-        blend(eyeSquint=0.8, cheekSquint=0.8),
-        blend(noseSneer=0.8),
-        blend(mouthUpperUp=0.7),
-        blend(eyeBlink=0.6),
-        blend(mouthStretch=0.4, jawOpen=0.15),
-    ]
-)
 _OTHER_ACTIONS = np.array(
     [
         blend(mouthSmile=0.6, cheekSquint=0.3),
@@ -29,18 +20,22 @@ _OTHER_ACTIONS = np.array(
 )
 _BLINK = blend(eyeBlink=1)
 _LOOK_LEFT, _LOOK_RIGHT = blend(eyeLookOutLeft=1, eyeLookInRight=1), blend(eyeLookInLeft=1, eyeLookOutRight=1)
-_FEATURES = [range(17), range(17, 27), range(27, 36), [*range(36, 48), 68, 69], range(48, 68)]
+# The mouth's shapes in "ah", "ee", "oo" and "oh". They part the lips by up to 13 mm, as RAVDESS's speakers do.
+_VOWELS = np.array(
+    [
+        blend(jawOpen=0.36, mouthLowerDown=0.3, mouthUpperUp=0.15),
+        blend(jawOpen=0.15, mouthStretch=0.3, mouthSmile=0.15, mouthUpperUp=0.25, mouthLowerDown=0.3),
+        blend(jawOpen=0.1, mouthPucker=0.5, mouthFunnel=0.3),
+        blend(jawOpen=0.28, mouthFunnel=0.5),
+    ]
+)
 BLINK_SECONDS = 0.3
+SYLLABLE_SECONDS = 0.25
 OTHER_ACTIONS_PER_SECOND = 0.2
-
-
-@dataclass(frozen=True)
-class Actor:
-    shape: np.ndarray  # (70, 3), the face with every muscle slack
-    resting: np.ndarray  # (52,), the weights that the face holds at rest
-    pain_face: np.ndarray  # (52,), the weights that the worst pain adds
-    blinks_per_second: float
-    posture: np.ndarray  # (3,), the head's usual pitch, yaw and roll in radians
+STRENGTH_SPREAD = 0.2  # of one person's expression, between clips with the same label
+# Where the camera is held for one clip: pitch, yaw and roll, then x, y and z in metres.
+ANGLE_SPREAD = np.radians([3, 6, 2.5])
+PLACE_SPREAD = np.array([0.01, 0.01, 0.05])
 
 
 @dataclass(frozen=True)
@@ -58,27 +53,6 @@ class Performance:
         return len(self.weights)
 
 
-def draw_person(rng: np.random.Generator) -> Actor:
-    shape = neutral_face().copy()
-    for feature in _FEATURES:
-        points = shape[feature]
-        centre = points.mean(axis=0)
-        moved = centre + rng.normal(0, [0, 1.2, 1.2]) * MILLIMETRE
-        shape[feature] = moved + (points - centre) * rng.normal(1, 0.04, 3)
-    detail = rng.normal(0, 0.4 * MILLIMETRE, (70, 3))
-    shape = (shape + detail + 0.6 * mirrored(detail)) * rng.normal(1, 0.03, 3)
-    expressiveness = rng.lognormal(0, 0.2)
-    habits = rng.uniform(0.6, 1.2, len(_PAIN_ACTIONS))
-    lopsidedness = rng.normal(1, 0.06, BLENDSHAPES.size)
-    return Actor(
-        shape=shape,
-        resting=rng.uniform(0.01, 0.08, BLENDSHAPES.size),
-        pain_face=expressiveness * lopsidedness * (habits @ _PAIN_ACTIONS),
-        blinks_per_second=rng.uniform(0.15, 0.45),
-        posture=rng.normal(0, np.radians([3, 3, 2])),
-    )
-
-
 def act(person: Actor, pain: float, frames: int, fps: float, rng: np.random.Generator) -> Performance:
     """One clip with one pain expression. `pain` is 0 for none and 1 for the worst, and changes no draw."""
     times = np.arange(frames) / fps
@@ -86,25 +60,45 @@ def act(person: Actor, pain: float, frames: int, fps: float, rng: np.random.Gene
     length = max(1, round(frames * rng.uniform(0.25, 0.45)))
     first = int(rng.integers((frames - length) // 8, (frames - length) * 7 // 8 + 1))
     expression = np.minimum(1, 1.5 * _pulses(np.arange(frames), first + (length - 1) / 2, length))[:, 0]
-    strength = pain * rng.lognormal(0, 0.12)
-
-    blink_times = rng.uniform(0, seconds, rng.poisson(person.blinks_per_second * seconds))
-    count = rng.poisson(OTHER_ACTIONS_PER_SECOND * seconds)
-    others = _pulses(times, rng.uniform(0, seconds, count), rng.uniform(0.6, 2, count))
-    gaze = 0.25 * _sway(times, 1, rng)
+    strength = pain * rng.lognormal(0, STRENGTH_SPREAD)
     weights = (
         person.resting
         + 0.015 * _sway(times, BLENDSHAPES.size, rng)
         + np.outer(strength * expression, person.pain_face)
-        + np.outer(_pulses(times, blink_times, BLINK_SECONDS).sum(axis=1), _BLINK)
-        + (others * rng.uniform(0.3, 1, count)) @ rng.choice(_OTHER_ACTIONS, count)
-        + np.maximum(gaze, 0) * _LOOK_LEFT
-        + np.maximum(-gaze, 0) * _LOOK_RIGHT
+        + _eye_movements(person, times, seconds, rng)
+        + _other_actions(times, seconds, rng)
+        + _speech(person, times, seconds, rng)
     ).clip(0, 1)
-    angles = person.posture + np.radians(rng.normal(0, 1.5, 3) + 2 * _sway(times, 3, rng))
-    shifts = rng.normal(0, 0.01, 3) + 0.006 * _sway(times, 3, rng)
+    angles = person.posture + rng.normal(0, ANGLE_SPREAD) + np.radians(2) * _sway(times, 3, rng)
+    shifts = rng.normal(0, PLACE_SPREAD) + 0.006 * _sway(times, 3, rng)
     points = posed_face(person.shape, weights)
     return Performance(fps, weights, points, _rotations(angles), shifts, (first, first + length))
+
+
+def _eye_movements(person: Actor, times: np.ndarray, seconds: float, rng: np.random.Generator) -> np.ndarray:
+    """(times, 52): blinks and gaze."""
+    blink_times = rng.uniform(0, seconds, rng.poisson(person.blinks_per_second * seconds))
+    blinks = _pulses(times, blink_times, BLINK_SECONDS).sum(axis=1)
+    gaze = 0.25 * _sway(times, 1, rng)
+    return np.outer(blinks, _BLINK) + np.maximum(gaze, 0) * _LOOK_LEFT + np.maximum(-gaze, 0) * _LOOK_RIGHT
+
+
+def _other_actions(times: np.ndarray, seconds: float, rng: np.random.Generator) -> np.ndarray:
+    """(times, 52): smiles, frowns and the like, which have nothing to do with pain."""
+    count = rng.poisson(OTHER_ACTIONS_PER_SECOND * seconds)
+    pulses = _pulses(times, rng.uniform(0, seconds, count), rng.uniform(0.6, 2, count))
+    return (pulses * rng.uniform(0.3, 1, count)) @ rng.choice(_OTHER_ACTIONS, count)
+
+
+def _speech(person: Actor, times: np.ndarray, seconds: float, rng: np.random.Generator) -> np.ndarray:
+    """(times, 52): remarks of 4 to 12 syllables, each of which runs into the next."""
+    weights = np.zeros((len(times), BLENDSHAPES.size))
+    for middle in rng.uniform(0, seconds, rng.poisson(person.remarks_per_second * seconds)):
+        count = rng.integers(4, 13)
+        centres = middle + SYLLABLE_SECONDS * (np.arange(count) - count / 2)
+        syllables = _pulses(times, centres, 1.6 * SYLLABLE_SECONDS) * rng.uniform(0.5, 1, count)
+        weights = np.maximum(weights, syllables @ rng.choice(_VOWELS, count))
+    return weights
 
 
 def _pulses(times: np.ndarray, centres: np.ndarray | float, widths: np.ndarray | float) -> np.ndarray:

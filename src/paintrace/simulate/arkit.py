@@ -1,6 +1,5 @@
 """A clip as Lee et al.'s iPhone app saves it: video information, and face data in ten-second chunks."""
 
-import re
 from collections.abc import Iterator
 from functools import cache
 from typing import Any
@@ -17,8 +16,10 @@ from paintrace.simulate.tracking import Camera, track_blendshapes, track_mesh
 CHUNK_SECONDS = 10
 TRIANGLES = 2304
 FACE_FRAME_BYTES = 58_500
+# The app writes browDownLeft as browDown_L, but keeps the four names that are directions and not sides.
+_DIRECTIONS = ("jawLeft", "jawRight", "mouthLeft", "mouthRight")
 _LOCATIONS = [
-    re.sub(r"(?<!^jaw)(?<!^mouth)(L)eft$|(?<!^jaw)(?<!^mouth)(R)ight$", r"_\1\2", name) for name in BLENDSHAPE_NAMES
+    name if name in _DIRECTIONS else name.replace("Left", "_L").replace("Right", "_R") for name in BLENDSHAPE_NAMES
 ]
 
 

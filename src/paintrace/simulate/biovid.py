@@ -8,7 +8,7 @@ import numpy as np
 from paintrace.datasets.biovid import COLUMNS, LOW_RESPONDERS
 from paintrace.datasets.sheets import write_sheet
 from paintrace.simulate.design import Simulation
-from paintrace.simulate.files import OPENPOSE_FRAME_BYTES, openpose_files, write_zip
+from paintrace.simulate.files import OPENPOSE_ZIPPED_FRAME_BYTES, openpose_files, write_zip
 from paintrace.simulate.tracking import Camera, track_2d
 
 SUBJECTS, SEQUENCES, FRAMES, FPS = 87, 100, 138, 25
@@ -24,7 +24,7 @@ class Biovid:
         sequences = design.sequences or SEQUENCES
         self.classes = np.sort(np.resize([0, 4, 2, 1, 3], sequences))
         self.lengths = np.full(len(self.names) * sequences, design.frames or FRAMES)
-        self.frame_bytes = OPENPOSE_FRAME_BYTES * 2 // 3 if design.openpose else 70 * 2 * 4
+        self.frame_bytes = OPENPOSE_ZIPPED_FRAME_BYTES if design.openpose else 70 * 2 * 4
         self.pattern = "landmarks/{subject}/{sequence}" + (".zip" if design.openpose else ".npy")
         self.study: dict = {"dataset": {"kind": "biovid", "path": "PartA", "landmarks": self.pattern}}
 
@@ -58,5 +58,6 @@ def _subject_names(count: int, rng: np.random.Generator) -> list[str]:
     slots = [f"{month:02}{day:02}{hour:02}" for month in range(7, 13) for day in range(1, 31) for hour in range(8, 18)]
     for slot in rng.choice([slot for slot in slots if slot not in taken], count - len(names), replace=False):
         men = sum("_m_" in name for name in names)
-        names.append(f"{slot}_{'m' if 2 * men <= len(names) else 'w'}_{rng.integers(20, 66)}")
+        sex = "m" if 2 * men <= len(names) else "w"
+        names.append(f"{slot}_{sex}_{rng.integers(20, 66)}")
     return sorted(names)

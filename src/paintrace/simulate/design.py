@@ -6,11 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from paintrace.errors import InputError
-from paintrace.simulate.acting import Actor, Performance, act, draw_person
+from paintrace.simulate.acting import Performance, act
+from paintrace.simulate.people import Actor, draw_person
 
 MOST_SUBJECTS = 900
 MOST_SEQUENCES = 1_000
 MOST_FRAMES = 20_000
+SUBJECT_SPREAD = 1.0  # pain differs as much between people as between one person's clips
 _PEOPLE, _CLIPS, _LABELS, _LAYOUT = range(4)
 
 
@@ -33,7 +35,8 @@ class Simulation:
             "frames": (2, MOST_FRAMES),
         }
         for name, (least, most) in limits.items():
-            if (value := getattr(self, name)) is not None and not least <= value <= most:
+            value = getattr(self, name)
+            if value is not None and not least <= value <= most:
                 raise InputError(f"`{name}` is {value}. Give a number from {least} to {most:,}.")
         if not 0 <= self.signal < math.inf:
             raise InputError(f"`signal` is {self.signal}. Give 0 for none, 1 for the usual strength, or more.")
@@ -58,7 +61,7 @@ class Simulation:
         return act(self.person(subject), self.signal * pain, frames, fps, rng), rng
 
 
-def latent_pain(subjects: np.ndarray, rng: np.random.Generator, spread: float = 0.6) -> np.ndarray:
+def latent_pain(subjects: np.ndarray, rng: np.random.Generator, spread: float = SUBJECT_SPREAD) -> np.ndarray:
     """For each clip, its subject's mean (which has the deviation `spread`) plus a unit normal draw."""
     return spread * rng.normal(size=subjects.max() + 1)[subjects] + rng.normal(size=len(subjects))
 

@@ -136,9 +136,10 @@ def blendshape_shifts() -> np.ndarray:
     shifts = {f"{stem}Right": _shifts(moves) for stem, moves in _ONE_SIDED.items()}
     for stem, points in _SIDEWAYS.items():
         shifts[f"{stem}Right"] = _shifts([((*points, *MIRROR[list(points)]), (-6, 0, 0))])
-    on_midline = (np.arange(70) == MIRROR)[:, None]
+    on_midline = np.arange(70) == MIRROR
     for name, moves in _SYMMETRIC.items():
-        shifts[name] = (_shifts(moves) + mirrored(_shifts(moves))) / (1 + on_midline)
+        shifts[name] = _shifts(moves) + mirrored(_shifts(moves))
+        shifts[name][on_midline] /= 2  # these points are their own mirror images, and were moved twice
     table = np.zeros((BLENDSHAPES.size, 70, 3))
     for name, shift in shifts.items():
         index = BLENDSHAPE_NAMES.index(name)

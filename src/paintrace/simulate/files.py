@@ -10,6 +10,7 @@ from paintrace.simulate.acting import Performance
 from paintrace.simulate.tracking import Camera, track_2d, track_confidences
 
 OPENPOSE_FRAME_BYTES = 2_000
+OPENPOSE_ZIPPED_FRAME_BYTES = 1_333
 
 _OPENPOSE_FRAME = (
     b'{"version":1.3,"people":[{"person_id":[-1],"pose_keypoints_2d":[],"face_keypoints_2d":['
@@ -34,6 +35,15 @@ def write_folder(folder: Path, files: Files) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     for name, content in files:
         (folder / name).write_bytes(content)
+
+
+def write_table(path: Path, points: np.ndarray, fps: float) -> None:
+    """(frames, points, 2) pixels as a CSV with the columns time, x_0, y_0, x_1 and so on."""
+    frames, count, _ = points.shape
+    names = [f"{axis}_{point}" for point in range(count) for axis in "xy"]
+    rows = np.column_stack([np.arange(frames) / fps, points.reshape(frames, -1)])
+    path.parent.mkdir(parents=True, exist_ok=True)
+    np.savetxt(path, rows, ["%.4f"] + ["%.2f"] * len(names), ",", header=",".join(["time", *names]), comments="")
 
 
 def write_zip(path: Path, files: Files) -> None:

@@ -1,5 +1,6 @@
 """A stand-in for Lee et al.'s recordings of patients before and after surgery."""
 
+import math
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 from pathlib import Path
@@ -31,7 +32,7 @@ class Lee:
         self.keys = _keys(design.subjects or PATIENTS, design.sequences, layout)
         patients, collections, actions = (self.keys - 1).T
         usual = COLLECTION_PAIN[collections.clip(max=COLLECTIONS - 1)] + ACTION_PAIN[actions]
-        self.scores = np.rint(usual + 1.6 * latent_pain(patients, design.label_stream())).clip(0, 10).astype(int)
+        self.scores = np.rint(usual + 1.3 * latent_pain(patients, design.label_stream())).clip(0, 10).astype(int)
         self.ages = layout.integers(21, 71, patients.max() + 1)
         typical = design.frames or FRAMES
         self.lengths = layout.integers(max(2, typical * 2 // 3), typical * 4 // 3 + 1, len(self.keys))
@@ -80,11 +81,13 @@ class Lee:
 def _keys(patients: int, sequences: int | None, rng: np.random.Generator) -> np.ndarray:
     """(recordings, 3): patient, collection and rating, each from 1."""
     per_patient = sequences or COLLECTIONS * ACTIONS
-    collections = max(COLLECTIONS, -(-per_patient // ACTIONS))
+    collections = max(COLLECTIONS, math.ceil(per_patient / ACTIONS))
     # Small cohorts go round the collections, so that even three recordings cover them all.
-    turns = [(turn % collections, turn) for turn in range(per_patient)]
-    slots = sorted((c + 1, (turn // collections + c) % ACTIONS + 1) for c, turn in turns)
-    keys = np.array([(patient + 1, *slot) for patient in range(patients) for slot in slots])
+    slots = []
+    for turn in range(per_patient):
+        lap, collection = divmod(turn, collections)
+        slots.append((collection + 1, (lap + collection) % ACTIONS + 1))
+    keys = np.array([(patient + 1, *slot) for patient in range(patients) for slot in sorted(slots)])
     if sequences:
         return keys
     # Patients decline some actions, but never sitting at rest.

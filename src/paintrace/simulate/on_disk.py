@@ -15,6 +15,7 @@ from paintrace.simulate.biovid import Biovid
 from paintrace.simulate.design import Simulation
 from paintrace.simulate.lee import Lee
 from paintrace.simulate.unbc import Unbc
+from paintrace.simulate.ward import Ward
 
 
 class Simulator(Protocol):
@@ -28,7 +29,7 @@ class Simulator(Protocol):
         """Write the files, yielding after each recording."""
 
 
-SIMULATORS: dict[str, Callable[[Simulation], Simulator]] = {"unbc": Unbc, "biovid": Biovid, "lee": Lee}
+SIMULATORS: dict[str, Callable[[Simulation], Simulator]] = {"ward": Ward, "unbc": Unbc, "biovid": Biovid, "lee": Lee}
 
 
 def simulate(
@@ -44,10 +45,46 @@ def simulate(
     stage: bool = False,
     report: Callable[[str], object] | None = None,
 ) -> Path:
-    """Write a data set of the real one's size, or less, into an empty folder; return its study.yaml.
+    """Write a simulated data set, and a study that runs on it.
 
-    `sequences` is per subject and `frames` the typical length. With `report`, such as `print`, the size is
-    announced first and a terminal shows progress.
+    Parameters
+    ----------
+    kind : {"ward", "unbc", "biovid", "lee"}
+        The layout: a clinic's sample sheet, or that of a published data set.
+    folder : str or Path
+        A new or empty folder.
+    subjects, sequences, frames : int, optional
+        The number of people, the recordings of each, and their typical length. Without them, a published data set
+        has its real size, and the ward has 40 patients with one to six clips of 240 frames.
+    signal : float, default=1.0
+        The strength of the pain expression. At 0 no face shows pain.
+    seed : int, default=0
+        The same seed gives the same files.
+    openpose : bool, default=False
+        For "unbc", also write OpenPose folders. For "ward" and "biovid", write OpenPose zips instead of tables or
+        arrays. "lee" always has OpenPose files.
+    stage : bool, default=False
+        For "lee", write the stage layout instead of the raw one.
+    report : callable, optional
+        Such as `print`. It is given the size before anything is written, and a terminal then shows progress.
+
+    Returns
+    -------
+    study : Path
+        The study.yaml in `folder`.
+
+    Raises
+    ------
+    InputError
+        If a setting is out of range, or the folder is not empty or has too little room.
+
+    Examples
+    --------
+    >>> from tempfile import TemporaryDirectory
+    >>> with TemporaryDirectory() as folder:
+    ...     study = simulate("ward", folder, subjects=3, frames=30)
+    ...     sorted(path.name for path in study.parent.iterdir())
+    ['SIMULATED', 'recordings', 'samples.csv', 'study.yaml']
     """
     if kind not in SIMULATORS:
         raise InputError(f"There is no simulator for {kind!r}. Use one of {', '.join(SIMULATORS)}.")
@@ -86,7 +123,8 @@ def _claim(folder: Path, size: int) -> None:
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise InputError(f"{folder} is not an empty folder. Name a new one, so that nothing is overwritten.")
     folder.mkdir(parents=True, exist_ok=True)
-    if (free := shutil.disk_usage(folder).free) < size:
+    free = shutil.disk_usage(folder).free
+    if free < size:
         raise InputError(
             f"The data would take about {_size_text(size)}, and {folder} has {_size_text(free)} free. "
             "Choose another disk, or fewer subjects, sequences or frames."

@@ -1,5 +1,6 @@
 """A stand-in for the UNBC-McMaster Shoulder Pain Archive."""
 
+import math
 from collections.abc import Iterator
 from pathlib import Path
 from string import ascii_lowercase
@@ -17,6 +18,7 @@ SEQUENCE_COUNTS = (8, 10, 6, 9, 8, 12, 4, 8, 7, 16, 5, 9, 8, 2, 10, 11, 6, 8, 3,
 VAS_HISTOGRAM = np.array([35, 42, 24, 20, 21, 11, 11, 6, 18, 10, 2])
 SHORTEST, LONGEST, MEAN_LENGTH, LENGTH_DEVIATION = 48, 683, 241.99, 106
 SHORTEST_USABLE = 24  # leaves five trajectory frames at 25% sampling
+AFFECTED_PAIN = 2.0  # what the affected shoulder adds, in standard deviations within a person
 FPS = 30
 CAMERA = Camera(320, 240, 700, 1.0)
 _AAM_FRAME = b"%.4f %.4f\n" * UNBC66.size
@@ -30,14 +32,15 @@ class Unbc:
         self.subjects = np.repeat(np.arange(len(counts)), counts)
         self.names = list(_names(counts, layout))
         affected = np.array([not sequence.endswith("unaff") for _, sequence in self.names])
-        latent = latent_pain(self.subjects, labels) + 1.7 * affected
+        latent = latent_pain(self.subjects, labels) + np.where(affected, AFFECTED_PAIN, 0)
         self.ratings = _ratings(scores_by_rank(latent, VAS_HISTOGRAM), labels)
         # A painful movement is slower, so that length is a shortcut here as it is in the archive.
-        slowness = 0.4 * min(design.signal, 1) * latent + layout.normal(size=len(latent))
+        slowness = 0.35 * min(design.signal, 1) * latent + layout.normal(size=len(latent))
         self.lengths = _lengths(len(latent), design.frames)[ranks(slowness)]
-        self.frame_bytes = 1_200 + design.openpose * OPENPOSE_FRAME_BYTES
+        self.frame_bytes = 1_200
         self.study: dict = {"dataset": {"kind": "unbc", "path": ".", "label": "VAS"}}
         if design.openpose:
+            self.frame_bytes += OPENPOSE_FRAME_BYTES
             self.study["dataset"]["landmarks"] = "OpenPose/{subject}/{sequence}"
 
     def write(self, folder: Path) -> Iterator[None]:
@@ -60,7 +63,7 @@ def _names(counts: np.ndarray, rng: np.random.Generator) -> Iterator[tuple[str, 
     numbers = 42 + np.sort(rng.choice(max(85, len(counts)), len(counts), replace=False))
     for number, count in zip(numbers, counts, strict=True):
         code = "".join(rng.choice(list(ascii_lowercase), 2)) + f"{number:03}"
-        visits = range(1, max(2, -(-count // 8)) + 1)
+        visits = range(1, max(2, math.ceil(count / 8)) + 1)
         tests = [f"t{visit}a{movement}" for visit in visits for movement in "aefi"]
         affected = (count + 1) // 2
         for side, share in (("aff", affected), ("unaff", count - affected)):
