@@ -4,6 +4,7 @@ channels:
   - conda-forge
 dependencies:
   - python=3.11
+  - charset-normalizer=3
   - jinja2=3.1.6
   - matplotlib-base=3.11.2
   - msgspec=0.20.0
@@ -11,6 +12,7 @@ dependencies:
   - numpy=2.4.6
   - openpyxl=3.1.5
   - pandas=3.0.6
+  - pillow>=10
   - platformdirs=4.13.0
   - pyyaml=6.0.3
   - scikit-learn=1.9.1
