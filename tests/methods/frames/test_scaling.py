@@ -36,3 +36,8 @@ def test_unusable_values_are_refused(value):
 def test_moments_of_other_recordings_are_refused():
     with pytest.raises(InputError, match="moments have shape"):
         fit_scaling(recordings(), np.zeros((2, 2, 3)))
+
+
+def test_a_spread_below_the_least_counts_as_none():
+    scaling = fit_scaling([np.array([[0, 0], [2e-9, 2]])], least_spread=1e-7)
+    assert scaling.spread.tolist() == [np.inf, 1]

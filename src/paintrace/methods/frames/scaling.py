@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -14,10 +15,15 @@ FARTHEST = np.float32(1e12)
 
 @dataclass(frozen=True, eq=False)
 class Scaling:
-    """z = (x − mean) · factor, where factor is 1 / spread, or 0 for a feature that never varied."""
+    """z = (x − mean) / spread. A feature that never varied has an infinite spread, and so drops out."""
 
-    mean: np.ndarray
-    factor: np.ndarray
+    mean: np.ndarray  # (features,)
+    spread: np.ndarray  # (features,)
+
+    @cached_property
+    def factor(self) -> np.ndarray:
+        """1 / spread, as multiplying is quicker than dividing."""
+        return 1 / self.spread
 
     def apply(self, frames: np.ndarray, out: np.ndarray | None = None) -> np.ndarray:
         """(frames, features) in float32, rounded last so that a large offset costs no precision."""
@@ -35,10 +41,12 @@ def stacked_moments(recordings: Sequence[np.ndarray]) -> np.ndarray:
     return moments
 
 
-def fit_scaling(recordings: Sequence[np.ndarray], moments: np.ndarray | None = None) -> Scaling:
+def fit_scaling(
+    recordings: Sequence[np.ndarray], moments: np.ndarray | None = None, least_spread: float = 0
+) -> Scaling:
     """The scaling to mean 0 and variance 1 over all frames of all (frames, features) arrays.
 
-    With `moments`, their `stacked_moments`, no frame is read.
+    With `moments`, their `stacked_moments`, no frame is read. A spread up to `least_spread` counts as none.
     """
     moments = stacked_moments(recordings) if moments is None else np.asarray(moments, np.float64)
     expected = (len(recordings), 2, recordings[0].shape[1])
@@ -50,7 +58,7 @@ def fit_scaling(recordings: Sequence[np.ndarray], moments: np.ndarray | None = N
     lengths = np.array([len(frames) for frames in recordings], np.float64)
     mean, variance_of_means = _moments(moments[:, 0], lengths)
     spread = np.sqrt(variance_of_means + lengths @ moments[:, 1] / lengths.sum())
-    return Scaling(mean, 1 / np.where(spread > 0, spread, np.inf))
+    return Scaling(mean, np.where(spread > least_spread, spread, np.inf))
 
 
 def require_usable(usable: bool) -> None:
@@ -87,7 +95,8 @@ def standardise_frame(frame: np.ndarray, mean: np.ndarray, factor: np.ndarray, o
     """Fill the start of `out`, and tell whether all values are usable."""
     usable = True
     for feature in range(len(frame)):
-        out[feature] = value = np.float32((frame[feature] - mean[feature]) * factor[feature])
+        value = np.float32((frame[feature] - mean[feature]) * factor[feature])
+        out[feature] = value
         usable &= bool(abs(value) <= FARTHEST)
     return usable
 
