@@ -2,7 +2,7 @@
 name: demo
 dataset:
   kind: unbc
-methods: [gram_gak, recommended, deepfacelift, misvm]
+methods: [recommended, gram_gak, deepfacelift, misvm]
 protocols: [loso]
 gram_gak:
   lambda: [none, 100]

@@ -29,7 +29,7 @@ def test_says_what_the_study_holds_and_writes_nothing(paintrace, tmp_path, rows)
 def test_starts_no_more_workers_than_it_may_use_cores(paintrace, tmp_path, rows, monkeypatch):
     pool = Mock(wraps=ProcessPoolExecutor)
     monkeypatch.setattr("paintrace.cli.survey.ProcessPoolExecutor", pool)
-    monkeypatch.setattr("snakemake.utils.available_cpu_count", lambda: 1)
+    monkeypatch.setattr("paintrace.cli.check.usable_cores", lambda: 1)
     assert paintrace("check", write_study(tmp_path / "data", rows))[0] == 0
     assert pool.call_args.args == (1,)
 

@@ -7,14 +7,17 @@ from typing import Any, NamedTuple
 from msgspec.structs import replace
 
 from paintrace.errors import raise_problems
-from paintrace.evaluation.cohort import Member, Roster, quality_rows, scored_members
+from paintrace.evaluation.cohort import Member, Roster
 from paintrace.evaluation.intake import Intake, intake_of
+from paintrace.evaluation.quality import quality_rows
+from paintrace.evaluation.selection import copy_problems, scored_members, selection_problems
 from paintrace.evaluation.splits import require_enough_subjects
 from paintrace.files.progress import progress
 from paintrace.methods.lineup import lineup_of
 from paintrace.pipeline.data_jobs import demands_of, read_job
-from paintrace.recordings.check import Outcomes, problems_of
-from paintrace.recordings.read import Outcome, ReadJob, read_outcome
+from paintrace.recordings.check import problems_of
+from paintrace.recordings.outcome import Outcome, Outcomes
+from paintrace.recordings.read import ReadJob, read_for_study
 from paintrace.study.settings import Study
 
 _SAMPLES_A_TASK = 4
@@ -32,7 +35,10 @@ def survey(study: Study, cores: int) -> Survey:
     intake = intake_of(study)
     learners = [learner for method in lineup_of(study, intake.roster) for learner in method.learners()]
     outcomes = _read_all(study, intake, cores)
-    raise_problems(list(problems_of(outcomes, demands_of(study, learners))))
+    sources = {sample.sequence: sample.sources for subject in intake.subjects for sample in subject.samples}
+    demands = replace(demands_of(study, learners), sources=sources)
+    raise_problems([*problems_of(outcomes, demands), *copy_problems(intake.roster, outcomes)])
+    raise_problems(list(selection_problems(intake.roster, outcomes)))
     quality = list(quality_rows(intake.roster, outcomes))
     scored = scored_members(intake.roster, outcomes)
     for protocol in intake.protocols:
@@ -57,4 +63,4 @@ def _read_all(study: Study, intake: Intake, cores: int) -> Outcomes:
 
 
 def _entry(job: ReadJob) -> Outcome:
-    return read_outcome(job.samples[0], job)[0]
+    return read_for_study(job.samples[0], job)[0]

@@ -9,7 +9,8 @@ from msgspec.structs import replace
 from paintrace.datasets import list_dataset
 from paintrace.datasets.sheets import column_name
 from paintrace.errors import raise_problems
-from paintrace.evaluation.cohort import Member, Roster, require_references
+from paintrace.evaluation.cohort import Member, Roster
+from paintrace.evaluation.selection import calibration_problems
 from paintrace.evaluation.splits import EXTERNAL, Protocol, require_enough_subjects
 from paintrace.recordings.readers.timing import DEFAULT_FPS
 from paintrace.recordings.sample import Listing, Sample
@@ -54,14 +55,13 @@ def intake_of(study: Study) -> Intake:
         simulated=any(listing.simulated for listing, _ in sets),
         covariates=covariates,
         references=[name for listing, _ in sets for name in listing.references],
-        needs_references=study.calibration == "reference",
+        calibration=study.calibration,
     )
     protocols = _protocols(study)
     scored = {member.subject for member in roster.members if member.label is not None and not member.external}
     for protocol in protocols:
         require_enough_subjects(protocol.name, len(scored))
-    if roster.needs_references:
-        require_references(roster.members)
+    raise_problems(list(calibration_problems(roster, [member for member in roster.members if member.is_read])))
     subjects: dict[str, Subject] = {}
     for listing, reading in sets:
         for sample in listing.samples:
@@ -83,7 +83,9 @@ def _members(listing: Listing, columns: list[str], external: bool) -> Iterator[M
         cells = {name: listing.columns.get(name, {}).get(sample.sequence, "") for name in columns}
         label = None if sample.sequence in references else listing.labels[sample.sequence]
         yield Member(sample.sequence, sample.subject, label, external=external, columns=cells)
-    yield from (Member(sample.sequence, sample.subject, excluded=True) for sample in listing.excluded)
+    yield from (
+        Member(sample.sequence, sample.subject, excluded=True, external=external) for sample in listing.excluded
+    )
 
 
 def _unknown_columns(listings: list[Listing], covariates: list[str], extra: list[str], study: Study) -> Iterator[str]:

@@ -1,21 +1,23 @@
 """The reading stage: one subject's raw files become one file of recordings. Problems are noted, not raised."""
 
-import hashlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
 from msgspec import Struct
 
 from paintrace.errors import InputError, MissingFeatureError
-from paintrace.files.storage import PathLike, open_arrays, save_arrays
+from paintrace.files.storage import PathLike, load_header, open_arrays, save_arrays
+from paintrace.recordings.copies import trace_of
 from paintrace.recordings.layouts import UNBC66, Layout
+from paintrace.recordings.outcome import Outcome, Outcomes, without_paths
+from paintrace.recordings.pose import view_of
 from paintrace.recordings.readers import read_sample
 from paintrace.recordings.recording import Recording
-from paintrace.recordings.sample import Sample, files_under
+from paintrace.recordings.sample import Sample
 from paintrace.study.data import Features, Reading
 
-_ARRAYS = ("times", "filled", "points", "confidences", "blendshape_values")
+_ARRAYS = ("times", "filled", "points", "confidences", "blendshape_values", "action_unit_values")
 
 
 class ReadJob(Struct, frozen=True):
@@ -23,29 +25,7 @@ class ReadJob(Struct, frozen=True):
     features: Features
     reading: Reading
     common_points: bool = False  # keep only the 66 points that every tracker has
-
-
-class Outcome(Struct, kw_only=True):
-    """What became of one sample."""
-
-    sequence: str
-    subject: str
-    source: str
-    problem: str = ""
-    missing: str = ""  # why a sound recording lacks these features
-    form: str = ""  # layout and dimensions, as in "ibug68 2D"
-    layout: str = ""
-    confidences: bool = False
-    fps: float = 0.0
-    stretches: list[int] = []  # the lengths of its unbroken stretches
-    filled: int = 0
-    left_out: int = 0
-    notes: tuple[str, ...] = ()
-    checksum: str = ""
-
-    @property
-    def frames(self) -> int:
-        return sum(self.stretches)
+    fps: float | None = None  # another data set's rate, to bring these to
 
 
 class Contents(Struct):
@@ -57,19 +37,31 @@ def read_subject(job: ReadJob, recordings: PathLike) -> None:
     outcomes = []
     arrays: dict[str, np.ndarray] = {}
     for position, sample in enumerate(job.samples):
-        outcome, recording = read_outcome(sample, job)
+        outcome, recording = read_for_study(sample, job)
         outcomes.append(outcome)
         if recording is not None:
-            outcome.checksum = _checksum(sample)
             present = [name for name in _ARRAYS if getattr(recording, name) is not None]
             arrays |= {f"{name}_{position}": getattr(recording, name) for name in present}
     save_arrays(recordings, Contents(job.features, outcomes), arrays)
 
 
+def read_for_study(sample: Sample, job: ReadJob) -> tuple[Outcome, Recording | None]:
+    """As `read_outcome`, but ready to be stored and to be compared with the study's other recordings."""
+    outcome, recording = read_outcome(sample, job)
+    outcome.source = without_paths(outcome.source, sample.sources)
+    outcome.problem = without_paths(outcome.problem, sample.sources)
+    outcome.missing = without_paths(outcome.missing, sample.sources)
+    outcome.notes = tuple(without_paths(note, sample.sources) for note in outcome.notes)
+    if recording is not None:
+        outcome.trace, outcome.view = trace_of(recording), view_of(recording)
+    return outcome, recording
+
+
 def read_outcome(sample: Sample, job: ReadJob) -> tuple[Outcome, Recording | None]:
+    """What became of the sample, and its recording unless it has a problem or lacks the features."""
     outcome = Outcome(sequence=sample.sequence, subject=sample.subject, source=sample.sources[0])
     try:
-        recording = read_sample(sample, job.features, job.reading)
+        recording = read_sample(sample, job.features, job.reading, job.fps)
     except MissingFeatureError as error:
         outcome.missing = str(error)
         return outcome, None
@@ -78,8 +70,10 @@ def read_outcome(sample: Sample, job: ReadJob) -> tuple[Outcome, Recording | Non
         return outcome, None
     if job.common_points:
         recording = on_points_of(UNBC66, recording)
-    outcome.layout, outcome.form = recording.layout.name, form_of(recording)
-    outcome.confidences, outcome.fps = recording.confidences is not None, recording.fps
+    outcome.layout, outcome.form, outcome.tracker = recording.layout.name, form_of(recording), recording.tracker
+    outcome.confidences, outcome.action_unit_names = recording.confidences is not None, recording.action_unit_names
+    outcome.fps, outcome.timed = recording.fps, recording.timed
+    outcome.span = float(recording.times[0]), float(recording.times[-1])
     outcome.stretches = np.bincount(recording.stretches).tolist()
     outcome.filled, outcome.left_out = int(recording.filled.sum()), recording.frames_left_out
     outcome.notes = recording.notes
@@ -101,20 +95,24 @@ def load_recordings(path: PathLike) -> Iterator[tuple[str, Recording]]:
     """Each sequence that was read, with its recording, one at a time."""
     with open_arrays(path, Contents) as (contents, arrays):
         for position, outcome in enumerate(contents.outcomes):
-            if outcome.frames:
-                values = {name: arrays[key] for name in _ARRAYS if (key := f"{name}_{position}") in arrays}
-                yield outcome.sequence, Recording(fps=outcome.fps, notes=outcome.notes, **values)  # type: ignore[arg-type]
-
-
-def _checksum(sample: Sample) -> str:
-    """SHA-256 of the sample's files, joined in order of name: for a single file, what sha256sum prints."""
-    digest = hashlib.sha256()
-    for source in sample.sources:
-        for path in files_under(source):
-            try:
-                with open(path, "rb", buffering=0) as file:  # noqa: PTH123  # a Path costs more than a frame's file
-                    while chunk := file.read(1 << 16):
-                        digest.update(chunk)
-            except OSError:  # a stray file that no reader needed
+            if not outcome.frames:
                 continue
-    return digest.hexdigest()
+            values = {name: arrays[f"{name}_{position}"] for name in _ARRAYS if f"{name}_{position}" in arrays}
+            recording = Recording(
+                fps=outcome.fps,
+                notes=outcome.notes,
+                frames_left_out=outcome.left_out,
+                action_unit_names=outcome.action_unit_names,
+                tracker=outcome.tracker,
+                timed=outcome.timed,
+                **values,
+            )
+            yield outcome.sequence, recording
+
+
+def load_outcomes(recordings: Sequence[PathLike]) -> Outcomes:
+    outcomes: Outcomes = {}
+    for path in recordings:
+        contents = load_header(path, Contents)
+        outcomes.setdefault(contents.features, []).extend(contents.outcomes)
+    return outcomes
