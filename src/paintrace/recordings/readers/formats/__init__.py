@@ -1,6 +1,18 @@
 """The registry of formats. A source has the first one that matches it."""
 
-from paintrace.recordings.readers.formats import aam, lee, livelink, long_csv, npy, openface, openpose, pts, wide_csv
+from paintrace.recordings.readers.formats import (
+    aam,
+    lee,
+    livelink,
+    long_csv,
+    npy,
+    openface,
+    openpose,
+    pts,
+    tracked,
+    video,
+    wide_csv,
+)
 
 FORMATS = (
     aam.FORMAT,
@@ -12,4 +24,6 @@ FORMATS = (
     long_csv.FORMAT,
     wide_csv.FORMAT,
     npy.FORMAT,
+    tracked.FORMAT,
+    video.FORMAT,
 )

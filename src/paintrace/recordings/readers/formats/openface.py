@@ -3,9 +3,9 @@
 import numpy as np
 
 from paintrace.errors import InputError
+from paintrace.recordings.people import ABSENT, follow_largest
 from paintrace.recordings.readers import geometry, limits
 from paintrace.recordings.readers.generic import set_points
-from paintrace.recordings.readers.people import ABSENT, follow_largest
 from paintrace.recordings.readers.rows import check_order, frame_numbers
 from paintrace.recordings.readers.source import Source
 from paintrace.recordings.readers.track import Format, Request, Track

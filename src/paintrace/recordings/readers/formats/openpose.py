@@ -6,10 +6,10 @@ import msgspec
 import numpy as np
 
 from paintrace.errors import InputError
+from paintrace.recordings.people import ABSENT, follow_largest
 from paintrace.recordings.readers import geometry, limits
 from paintrace.recordings.readers.formats.lee import video_information
 from paintrace.recordings.readers.frame_files import UNREADABLE, in_frame_order
-from paintrace.recordings.readers.people import ABSENT, follow_largest
 from paintrace.recordings.readers.source import Source
 from paintrace.recordings.readers.track import Format, Request, Track
 from paintrace.study.data import Reading

@@ -1,0 +1,59 @@
+"""Fit the face model's 478 points to a face whose place is roughly known."""
+
+import math
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from paintrace.video.network import Network
+from paintrace.video.picture import Picture, Square
+
+MARGIN = 1.5  # the network was trained on squares this much larger than the face
+_PIXELS = 256
+_RIGHT_EYE_CORNER, _LEFT_EYE_CORNER = 33, 263
+_MOST_FITS = 3
+_STILL = 0.06  # of its side: a square that moved less than this was well enough placed
+
+
+@dataclass(frozen=True)
+class Face:
+    points: np.ndarray  # (478, 3), in pixels of the upright picture, with z away from the camera
+    square: Square  # around the points, where the next frame is cut
+
+
+class Mesh:
+    """The points depend a little on the square that they were fitted in, so a poor square is corrected."""
+
+    def __init__(self, face_model: Path) -> None:
+        self._network = Network(face_model, "face_landmarks_detector.tflite")
+
+    def settle(self, picture: Picture, square: Square) -> Face | None:
+        """Fit a newly detected face. The detector's square is not the points' own, and one fit would jump."""
+        return self._fit_until(picture, square, least_move=0.0)
+
+    def follow(self, picture: Picture, face: Face) -> Face | None:
+        """Fit a face of the frame before: once, unless it moved fast."""
+        return self._fit_until(picture, face.square, least_move=_STILL)
+
+    def _fit_until(self, picture: Picture, square: Square, least_move: float) -> Face | None:
+        for _ in range(_MOST_FITS):
+            face = self._fit(picture, square)
+            if face is None or math.dist(face.square[:3], square[:3]) < least_move * square.side:
+                break
+            square = face.square
+        return face
+
+    def _fit(self, picture: Picture, square: Square) -> Face | None:
+        picture.cut(square, self._network.input)
+        in_cut, presence_logit, _ = self._network.run()
+        if not presence_logit.item() > 0:
+            return None
+        mapping = square.mapping(_PIXELS)
+        offset = (mapping[0, 2], mapping[1, 2], 0)
+        mapping[:, 2] = 0, 0, square.side / _PIXELS  # depth is only scaled
+        x, y, z = mapping @ in_cut.reshape(-1, 3).T + np.reshape(offset, (3, 1))
+        left, right, top, bottom = float(x.min()), float(x.max()), float(y.min()), float(y.max())
+        angle = math.atan2(y[_LEFT_EYE_CORNER] - y[_RIGHT_EYE_CORNER], x[_LEFT_EYE_CORNER] - x[_RIGHT_EYE_CORNER])
+        around = Square((left + right) / 2, (top + bottom) / 2, MARGIN * max(right - left, bottom - top), angle)
+        return Face(np.stack([x, y, z], axis=1, dtype=np.float32), around)

@@ -1,0 +1,117 @@
+"""Decode the wanted frames of a video file, with their own times, and as few others as its coding allows."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import av
+import numpy as np
+from av.container import InputContainer
+
+from paintrace.errors import InputError
+from paintrace.video import limits
+from paintrace.video.clips import Frame
+from paintrace.video.container import CUT_OFF, Contents, open_container, stated_duration, survey
+from paintrace.video.wanted import Selection, Wanted
+
+_USUAL_FPS = 30.0  # only for a first estimate, where a header has no rate
+_SECONDS_PER_PIXEL = 2e-9
+_SECONDS_PER_BIT = 1.2e-8
+
+
+@contextmanager
+def open_video(path: Path, wanted: Wanted) -> Iterator["VideoFile"]:
+    with open_container(path) as (container, stream):
+        yield VideoFile(path, wanted, container, stream)
+
+
+class VideoFile:
+    """A `Clip` in a file."""
+
+    def __init__(self, path: Path, wanted: Wanted, container: InputContainer, stream: av.VideoStream) -> None:
+        self._path, self._wanted, self._container, self._stream = path, wanted, container, stream
+        self.width, self.height = stream.codec_context.width, stream.codec_context.height
+        limits.check_picture(self.width, self.height)
+        if not self.width or not stream.time_base:
+            raise InputError(
+                f"has pictures that cannot be read, or that have more pixels than the limit of {limits.MOST_SIDE} × "
+                f"{limits.MOST_SIDE}. Check that it plays, and save it again as H.264."
+            )
+        self._tick = float(stream.time_base)  # the unit of the stamps, in seconds
+        self.pixel_aspect = float(stream.sample_aspect_ratio or 1)
+        self._period = 1 / float(stream.average_rate or stream.guessed_rate or _USUAL_FPS)
+        self.fps: float | None = 1 / self._period
+        self.duration = stated_duration(container, stream)
+        limits.check_length(self.duration, stream.frames)
+        self.wanted_frames = Selection(wanted, self._period).expected(self.duration)
+        limits.check_tracked(self.wanted_frames)
+
+    def decoding_seconds(self) -> float:
+        frames = self.wanted_frames * Selection(self._wanted, self._period).stride
+        bits = (self._container.bit_rate or 0) * frames * self._period
+        return frames * self.width * self.height * _SECONDS_PER_PIXEL + bits * _SECONDS_PER_BIT
+
+    def frames(self) -> Iterator[Frame]:
+        with open_container(self._path) as (container, stream):
+            contents = survey(container, stream)
+        times = (contents.stamps - contents.stamps[0]) * self._tick
+        if len(times) > 1:
+            self._period = _usual_step(np.diff(times))
+        self.fps, self.duration = 1 / self._period, float(times[-1]) + self._period
+        limits.check_length(self.duration, len(times))
+        plan = Selection(self._wanted, self._period)
+        needed = [
+            stamp for stamp, time in zip(contents.stamps.tolist(), times.tolist(), strict=True) if plan.takes(time)
+        ]
+        limits.check_tracked(len(needed))
+        if not needed:
+            return
+
+        selection = Selection(self._wanted, self._period)
+        for time, pixels in self._timed(contents, needed):
+            if time >= selection.end:
+                return
+            if selection.takes(time):
+                yield Frame(round(time / self._period), time, pixels)
+
+    def _timed(self, contents: Contents, needed: list[int]) -> Iterator[tuple[float, av.VideoFrame | None]]:
+        """Each decoded frame's time, and its pixels unless they are damaged."""
+        origin = int(contents.stamps[0]) if contents.exact else None
+        time = -self._period
+        is_damaged = False
+        for pixels in self._decoded(contents, needed):
+            if pixels is None:
+                is_damaged = True
+                continue
+            limits.check_picture(pixels.width, pixels.height)
+            # Frames are coded as changes to others, so damage lasts until the next key frame.
+            is_damaged = pixels.is_corrupt or (is_damaged and not pixels.key_frame)
+            stamp = pixels.pts if contents.exact else pixels.best_effort_timestamp
+            if stamp is None:  # as for the last frames of an AVI
+                time += self._period
+            else:
+                origin = stamp if origin is None else origin
+                time = (stamp - origin) * self._tick
+            yield time, None if is_damaged else pixels
+        if is_damaged and not contents.exact:  # an MPEG file does not state its length, so this is the only sign
+            raise InputError(CUT_OFF)
+
+    def _decoded(self, contents: Contents, needed: list[int]) -> Iterator[av.VideoFrame | None]:
+        """None stands for a packet that the decoder refuses."""
+        decoder = self._stream.codec_context
+        decoder.thread_count = 1  # clips run side by side
+        if contents.exact and needed[0] > contents.stamps[0]:
+            self._container.seek(needed[0], stream=self._stream)
+        is_needed = set(needed).__contains__
+        for packet in self._container.demux(self._stream):
+            if contents.exact:  # an unwanted frame is decoded only if others refer to it
+                decoder.skip_frame = "DEFAULT" if is_needed(packet.pts) else "NONREF"
+            try:
+                yield from decoder.decode(packet)
+            except av.InvalidDataError:
+                yield None
+
+
+def _usual_step(steps: np.ndarray) -> float:
+    """The mean of the steps that skip no frame, which averages out the rounding of timestamps."""
+    return float(steps[steps < 1.5 * np.median(steps)].mean())
