@@ -18,7 +18,7 @@ from paintrace.numerics.lanes import VECTOR_BYTES
 from paintrace.numerics.threads import thread_map
 from paintrace.recordings.layouts import IBUG68
 from paintrace.simulate import simulate_cohort
-from paintrace.simulate.design import Design
+from paintrace.simulate.design import Simulation
 from paintrace.simulate.unbc import Unbc
 from paintrace.trajectories.faces import Face, face_of, gram_frames
 from paintrace.trajectories.smoothing import smooth
@@ -40,7 +40,7 @@ def simulated(count: int, frames: int, features: str = "2d") -> list[Face]:
 
 
 def unbc_sized() -> list[Face]:
-    lengths = Unbc(Design()).lengths
+    lengths = Unbc(Simulation()).lengths
     faces = simulated(len(lengths), int(lengths.max()))
     return [Face(face.points[:n], face.stretches[:n]) for face, n in zip(faces, lengths, strict=True)]
 

@@ -9,6 +9,9 @@ from msgspec.structs import replace
 
 from paintrace.files.progress import progress
 from paintrace.files.storage import PathLike, load_header, open_arrays, save_arrays
+from paintrace.kernel.similarity import distances_from_logs
+from paintrace.kernel.similarity import distances_of as distances_of
+from paintrace.kernel.similarity import similarities as similarities
 from paintrace.trajectories.specs import AlignedSpec, GramSpec, Spec
 from paintrace.trajectories.subject import SubjectFaces, load_subject
 
@@ -121,23 +124,13 @@ class Kernels:
     def distances(self, channel: str, sigma: float, out: np.ndarray | None = None) -> np.ndarray:
         """Δ = ½L(x, x) + ½L(y, y) − L(x, y) in float32, shaped (rows, columns)."""
         c, s = self.spec.channels.index(channel), self.spec.sigmas.index(sigma)
-        halves = self.self_logs(channel)[s] / 2
+        own = self.self_logs(channel)[s]
         out = np.empty((self.size, len(self.columns)), np.float32) if out is None else out
         for path, left, right in self._blocks:
             with open_arrays(path, Block) as (_, arrays):
                 logs = arrays[f"logs_{c}_{s}"][_grid(left.source, right.source)]
-            values = (halves[left.target, None] + halves[self.columns[right.target]] - logs).astype(np.float32)
+            values = distances_from_logs(logs, own[left.target], own[self.columns[right.target]]).astype(np.float32)
             out[_grid(left.target, right.target)] = values
             if not self._pooled:
                 out[_grid(right.target, left.target)] = values.T
         return out
-
-
-def distances_of(logs: np.ndarray) -> np.ndarray:
-    """Δ from a whole square matrix of L."""
-    return logs.diagonal()[:, None] / 2 + logs.diagonal() / 2 - logs
-
-
-def similarities(distances: np.ndarray) -> np.ndarray:
-    """K = exp(−Δ), in place. Values below 1e-30 would only slow the arithmetic down."""
-    return np.exp(np.clip(np.negative(distances, out=distances), -69, 69, out=distances), out=distances)
