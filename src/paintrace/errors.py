@@ -80,6 +80,6 @@ def _once_a_cause(problems: Sequence[str]) -> Iterator[str]:
             yield from map(str, repeats)
             continue
         first, *others = (problem.where for problem in repeats if isinstance(problem, Problem))
-        file = first.rpartition(", line ")[0]
+        file = first.rpartition(", ")[0]
         places = [where.removeprefix(f"{file}, ") for where in others]
         yield f"{repeats[0]} This comes {len(repeats):,} times, also at {some_of(places)}."

@@ -35,7 +35,7 @@ def test_starts_no_more_workers_than_it_may_use_cores(paintrace, tmp_path, rows,
 
 
 def test_fractional_labels_are_binned(paintrace, tmp_path, rows):
-    study = write_study(tmp_path / "data", [row | {"pain": 42.5} for row in rows], {"scale": [0, 100]})
+    study = write_study(tmp_path / "data", [row | {"pain": 40 + row["pain"] / 4} for row in rows], {"scale": [0, 100]})
     assert re.search(r"40 to 50 +12  #", paintrace("check", study, "-c", 1)[1])
 
 

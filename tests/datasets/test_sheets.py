@@ -42,6 +42,21 @@ def test_sheets_as_people_save_them(tmp_path, text):
     assert read(saved(tmp_path, text)) == (EXPECTED, [])
 
 
+@pytest.mark.parametrize(("encoding", "delimiter"), [("cp1252", ";"), ("utf-16", "\t")])
+def test_excels_own_encodings(tmp_path, encoding, delimiter):
+    text = "subject;pain_score\r\n007;2,5\r\nNA;0\r\nZoë M;10\r\n".replace(";", delimiter)
+    assert read(saved(tmp_path, text, encoding)) == (EXPECTED, [])
+
+
+@pytest.mark.parametrize("cell", ["", "NA", "n/a", "NaN", "#N/A", "."])
+def test_a_missing_number(tmp_path, cell):
+    assert read(saved(tmp_path, f"subject,pain_score\na,{cell}\n")) == ([("a", None)], [])
+
+
+def test_columns_that_nobody_needs_may_share_a_name(tmp_path):
+    assert read(saved(tmp_path, "subject,Complete?,pain_score,Complete?\na,2,1,0\n")) == ([("a", 1)], [])
+
+
 def workbook(tmp_path, *titles):
     book = openpyxl.Workbook()
     book.active.append(["Notes about the study"])
@@ -87,7 +102,7 @@ def test_a_possible_thousands_separator_is_never_guessed(tmp_path, text, value):
     assert ["1.234 or 1234" in problem for problem in problems] == ([] if value else [True])
 
 
-@pytest.mark.parametrize("cell", ["nan", "inf", "1e999", "1_0", "3-4", "4/10", "#N/A"])
+@pytest.mark.parametrize("cell", ["inf", "1e999", "1_0", "3-4", "4/10", "None", "#VALUE!"])
 def test_not_a_number(tmp_path, cell):
     values, (problem,) = read(saved(tmp_path, f"Title\n\nsubject,pain_score\na,{cell}\n"))
     assert values == [("a", None)]
@@ -102,13 +117,11 @@ def test_unquoted_decimal_comma_is_noticed(tmp_path):
 @pytest.mark.parametrize(
     ("text", "encoding", "message"),
     [
-        ("subject,pain_score\nZoë,1\n", "cp1252", "CSV UTF-8"),
-        ("subject,pain_score\na,1\n", "utf-16", "CSV UTF-8"),
         ("subject,pain_score\na,1\n", "utf-16-le", "CSV UTF-8"),
         ("", "utf-8", "is empty"),
         ("subject,pain_score\n", "utf-8", "no rows"),
-        ("Title\nsubject;pian\na;1\n", "utf-8", "no column `pain_score`. Line 2 has `subject`, `pian`"),
-        ("subject,pain_score,Subject\na,1,b\n", "utf-8", "2 columns are named `subject`"),
+        ("Title\nsubject;pian\na;1\n", "utf-8", "no column `pain_score`. It has `subject`, `pian`"),
+        ("subject,pain_score,Subject\na,1,b\n", "utf-8", "several columns are named `subject`"),
         ('subject,pain_score,note\na,1,"open\nb,2,\n', "utf-8", "line 2: a cell never ends"),
     ],
 )

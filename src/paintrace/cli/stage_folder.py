@@ -10,16 +10,16 @@ from typing import Any
 import msgspec
 import yaml
 
-from paintrace.datasets import list_dataset
+from paintrace.datasets import Listing, list_dataset
 from paintrace.datasets.folders import SIMULATED_MARKER, trim_files
-from paintrace.datasets.lee import KEY_COLUMNS, find_recordings, key_of, sequence_of
-from paintrace.datasets.sheets import read_sheet, write_sheet
+from paintrace.datasets.lee import find_recordings, key_of, read_scores, sequence_of
+from paintrace.datasets.sheets import write_sheet
 from paintrace.datasets.staging import write_staged, zipped
 from paintrace.errors import raise_problems
 from paintrace.files.progress import progress
 from paintrace.recordings.readers import gpg, limits
 from paintrace.recordings.readers.source import Source
-from paintrace.recordings.sample import Listing, Sample
+from paintrace.recordings.sample import Sample, is_trim_file
 from paintrace.study.checks import is_outside_predictions
 from paintrace.study.settings import Study
 
@@ -94,12 +94,12 @@ def _packed(path: Path, take: str, part: str, recipient: str | None) -> tuple[by
 def _belongs(name: str, take: str, part: str) -> bool:
     """Whatever else lies among the recordings, such as videos and notes, stays behind."""
     frame = part == "pose" and name.removesuffix(".json").removesuffix("_keypoints")[-1:].isdecimal()
-    return frame or (name.startswith(take) and not name.endswith("clip.json"))
+    return frame or (name.startswith(take) and not is_trim_file(name))
 
 
 def _scores(study: Study, listing: Listing) -> Iterator[list[Any]]:
     """The exported recordings' lines. Labels are written anew, as a decimal comma needs its sheet to be understood."""
-    sheet = read_sheet(str(study.dataset.scores), [*KEY_COLUMNS, listing.label_name])
+    sheet = read_scores(study.dataset, listing.label_name)
     exported = {sample.sequence for sample in listing.samples}
     yield sheet.columns
     for row in sheet.rows:
@@ -111,5 +111,5 @@ def _scores(study: Study, listing: Listing) -> Iterator[list[Any]]:
 def _settings(study: Study) -> dict[str, Any]:
     """Every setting, so that a later version's defaults change nothing, but no path or name of this site."""
     settings = msgspec.json.decode(msgspec.json.encode(study))
-    settings["dataset"] |= {"path": STAGE, "scores": SCORES, "exclude": []}
+    settings["dataset"] |= {"path": STAGE, "scores": SCORES, "exclude": [], "columns": {}}
     return {key: value for key, value in settings.items() if key not in ("python_path", "test_dataset")}

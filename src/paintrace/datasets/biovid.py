@@ -1,14 +1,16 @@
-"""BioVid Heat Pain, Part A: its samples.csv, and landmarks that the user extracted."""
+"""BioVid Heat Pain, Part A: its samples.csv, and its videos or landmarks that the user extracted."""
 
 import re
 from pathlib import Path
 
-from paintrace.datasets.entries import Entry, Found
-from paintrace.datasets.folders import check_pattern, root_folder, undoubled
-from paintrace.datasets.sheets import column_name, read_sheet
+from paintrace.datasets.drafts import DraftListing, DraftSample
+from paintrace.datasets.folders import root_folder, undoubled
+from paintrace.datasets.own_headers import read_dataset_sheet
+from paintrace.datasets.patterns import PathPattern
+from paintrace.datasets.sheets import column_name
 from paintrace.errors import InputError
 from paintrace.recordings.sample import Sample
-from paintrace.study.data import Dataset
+from paintrace.study.data import BIOVID_LABEL, Dataset
 
 LOW_RESPONDERS = frozenset(
     """082315_w_60 082414_m_64 082909_m_47 083009_w_42 083013_w_47 083109_m_60 083114_w_55
@@ -18,36 +20,39 @@ LOW_RESPONDERS = frozenset(
 COLUMNS = ("subject_id", "subject_name", "class_id", "class_name", "sample_id", "sample_name")
 
 
-def list_biovid(dataset: Dataset) -> Found:
-    label = column_name(dataset.label or "class_id")
-    sheet = read_sheet(_samples_file(dataset.path), ["subject_name", "sample_name", label])
-    found = Found([], label, (0, 4) if label == "class_id" else None, [str(sheet.path)])
+def list_biovid(dataset: Dataset) -> DraftListing:
+    label = column_name(dataset.label or BIOVID_LABEL)
+    samples_file = _samples_file(dataset.path)
+    sheet = read_dataset_sheet(samples_file, dataset, ["subject_name", "sample_name", label], ["reference"])
+    known = ["subject", "sequence", *sheet.columns, *filter(None, sheet.headers.values())]
+    pattern = PathPattern(dataset.landmarks or _videos_pattern(samples_file), known)
+    scale = (0, 4) if label == BIOVID_LABEL else None
+    listing = DraftListing([], label, scale, [str(sheet.path)], sheet.decimal_marks)
     if dataset.exclude_low_responders:
-        found.left_out = LOW_RESPONDERS
-    if dataset.landmarks:
-        found.problems = check_pattern(dataset.landmarks)
-    else:
-        found.problems = [
-            "`dataset.landmarks` is missing. BioVid comes without landmarks: extract them from the videos, "
-            "and give a pattern like landmarks/{subject}/{sequence}.csv."
-        ]
+        listing.left_out = LOW_RESPONDERS
     own = [name for name in sheet.columns if name.replace(" ", "_") in (*COLUMNS, "reference")] + [label]
     for row in sheet.rows:
-        subject = row.text("subject_name", required=True)
-        entry = Entry(
-            Sample(row.text("sample_name", required=True), subject, ()),
-            row.where,
-            reference=row.flag("reference"),
-            problems=row.problems,
-        )
-        entry.label = row.number(label, required=not entry.reference)
+        subject = row.text("subject_name")
+        draft = DraftSample(Sample(row.text("sample_name"), subject, ()), row.where, problems=row.problems)
+        draft.take_rating(row, label)
+        row.text("subject_name", required=True)
+        row.text("sample_name", required=True)
         if person := re.fullmatch(r"\d+_([mw])_(\d+)", subject):
-            entry.columns = {"sex": person[1], "age": person[2]}
-        entry.columns |= row.others(own)
-        if dataset.landmarks and not found.problems:
-            entry.add_landmarks(dataset.landmarks)
-        found.entries.append(entry)
-    return found
+            draft.columns = {"sex": person[1], "age": person[2]}
+        draft.columns |= row.others(own)
+        draft.add_source(pattern, row.cells)
+        listing.drafts.append(draft)
+    return listing
+
+
+def _videos_pattern(samples_file: Path) -> str:
+    for part in samples_file.absolute().parents[:3]:  # samples.csv may lie in starting_point/starting_point
+        if (part / "video").is_dir():
+            return f"{undoubled(part / 'video')}/{{subject}}/{{sequence}}.mp4"
+    raise InputError(
+        f"`dataset.landmarks` is missing, and there is no `video` folder beside {samples_file.parent}. Unpack BioVid's "
+        "videos there, or give a pattern like landmarks/{subject}/{sequence}.csv."
+    )
 
 
 def _samples_file(path: str) -> Path:

@@ -1,6 +1,5 @@
 """The cells of a CSV file or an Excel workbook, as text."""
 
-import csv
 import io
 import re
 import warnings
@@ -11,15 +10,13 @@ from pathlib import Path
 from typing import Any
 
 from paintrace.errors import InputError
+from paintrace.files.table_text import DELIMITERS, Line, decode, split_lines
 
 MOST_BYTES = 32_000_000
 MOST_UNPACKED_BYTES = 128_000_000
 MOST_ROWS = 200_000
 MOST_CELLS = 5_000_000
-_DELIMITERS = ",;\t|"
 SAVE_AS = "Save it as 'CSV UTF-8' or as .xlsx."
-
-Line = tuple[int, list[str]]  # the number that an editor shows, and the cells
 
 
 @dataclass(frozen=True)
@@ -40,14 +37,12 @@ def read_grids(path: Path) -> list[Grid]:
     if path.suffix.lower() in (".xlsx", ".xlsm"):
         return _worksheets(path)
     try:
-        text = path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError:
-        raise InputError(f"{path} is not UTF-8 text. {SAVE_AS}") from None
-    if "\0" in text:
-        raise InputError(f"{path} is not UTF-8 text. {SAVE_AS}")
-    if text.count("\n") + max(map(text.count, _DELIMITERS)) > MOST_CELLS:  # before any is built
+        text = decode(path.read_bytes())
+    except InputError as error:
+        raise InputError(f"{path} {error}") from None
+    if text.count("\n") + max(map(text.count, DELIMITERS)) > MOST_CELLS:  # before any is built
         raise _too_large(path, f"{MOST_CELLS:,} cells")
-    return [Grid(str(path), mark, _filled(path, _split(path, text, mark))) for mark in _DELIMITERS]
+    return [Grid(str(path), mark, _filled(path, _text_lines(path, text, mark))) for mark in DELIMITERS]
 
 
 def _too_large(path: Path, limit: str) -> InputError:
@@ -57,30 +52,19 @@ def _too_large(path: Path, limit: str) -> InputError:
 def _filled(path: Path, lines: Iterator[Line]) -> Iterator[Line]:
     rows = total = 0
     for number, cells in lines:
-        stripped = [cell.strip() for cell in cells]
-        rows += any(stripped)
         total += len(cells) or 1
+        if any(cells):
+            rows += 1
+            yield number, cells
         if rows > MOST_ROWS or total > MOST_CELLS:
             raise _too_large(path, f"{MOST_ROWS:,} rows and {MOST_CELLS:,} cells")
-        if any(stripped):
-            yield number, stripped
 
 
-def _split(path: Path, text: str, delimiter: str) -> Iterator[Line]:
-    # The extra line comes back whole unless an open quote has swallowed it, and rows before it too.
-    reader = csv.reader(io.StringIO(text + "\n\0"), delimiter=delimiter, skipinitialspace=True)
-    number = 1
+def _text_lines(path: Path, text: str, delimiter: str) -> Iterator[Line]:
     try:
-        for cells in reader:
-            if cells == ["\0"]:
-                return
-            if cells and cells[-1].endswith("\0"):
-                break
-            yield number, cells
-            number = reader.line_num + 1
-    except csv.Error:
-        pass
-    raise InputError(f'{path}, line {number}: a cell never ends. Close or remove its opening quote (").')
+        yield from split_lines(text, delimiter)
+    except InputError as error:
+        raise InputError(f"{path}, {error}") from None
 
 
 def _worksheets(path: Path) -> list[Grid]:
@@ -115,4 +99,4 @@ def _shown(cell: Any) -> str:
         # Excel shows 007 by storing 7 with the format 000.
         padded = re.fullmatch("0+", cell.number_format or "")
         return str(int(value)).zfill(len(padded[0]) if padded else 0)
-    return "" if value is None else str(value)
+    return "" if value is None else str(value).strip()

@@ -6,6 +6,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from paintrace.errors import InputError
+from paintrace.files.folders import is_clutter
+from paintrace.recordings.sample import TRIM_ENDING, is_trim_file
 
 SIMULATED_MARKER = "SIMULATED"
 
@@ -36,7 +38,7 @@ def children(folder: Path) -> list[Path]:
     """What a folder holds, without the litter of operating systems; nothing if it is no folder."""
     if not folder.is_dir():
         return []
-    return sorted(path for path in folder.iterdir() if not path.name.startswith((".", "__MACOSX")))
+    return sorted(path for path in folder.iterdir() if not is_clutter(path.name))
 
 
 def subfolders(folder: Path) -> list[Path]:
@@ -48,36 +50,14 @@ def undoubled(folder: Path) -> Path:
     return folder / folder.name if (folder / folder.name).is_dir() else folder
 
 
-def check_pattern(pattern: str) -> list[str]:
-    if "{sequence}" in pattern:
-        return []
-    return [
-        f"`dataset.landmarks` is {pattern}, which lacks {{sequence}}. "
-        "Write a pattern like landmarks/{subject}/{sequence}.csv."
-    ]
-
-
-def fill_pattern(pattern: str, subject: str, sequence: str) -> str:
-    """Put names into a path pattern in one pass, so that braces in a name stay as they are."""
-    names = {"{subject}": subject, "{sequence}": sequence}
-
-    def replace(placeholder: re.Match[str]) -> str:
-        name = names[placeholder[0]]
-        if name in (".", "..") or "/" in name or "\\" in name:
-            raise InputError(f"{name!r} cannot be a file's name in `dataset.landmarks`. Rename it.")
-        return name
-
-    return re.sub(r"\{subject\}|\{sequence\}", replace, pattern)
-
-
 def with_trim_files(sources: tuple[str, ...]) -> tuple[str, ...]:
     """Append the clip.json files that lie beside or inside the sources."""
-    beside = [Path(source + ending) for source in sources for ending in (".clip.json", "/clip.json")]
+    beside = [Path(source + joint + TRIM_ENDING) for source in sources for joint in (".", "/")]
     return tuple(dict.fromkeys([*sources, *(str(path) for path in beside if path.is_file())]))
 
 
 def trim_files(sources: Iterable[str]) -> list[str]:
-    return [source for source in sources if source.endswith("clip.json")]
+    return [source for source in sources if is_trim_file(source)]
 
 
 def marked_simulated(paths: Iterable[str | Path]) -> bool:

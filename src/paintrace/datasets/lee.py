@@ -5,11 +5,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
-from paintrace.datasets.entries import Entry, Found
+from paintrace.datasets.drafts import DraftListing, DraftSample
 from paintrace.datasets.folders import children, root_folder, subfolders, undoubled
-from paintrace.datasets.sheets import Row, column_name, read_sheet
-from paintrace.errors import InputError
-from paintrace.recordings.sample import Sample
+from paintrace.datasets.own_headers import read_dataset_sheet
+from paintrace.datasets.sheets import Row, Sheet, column_name, is_blank
+from paintrace.errors import InputError, Problem
+from paintrace.recordings.sample import Sample, is_trim_file
 from paintrace.study.data import Dataset
 
 KEY_COLUMNS = ("patient", "collection", "rating")
@@ -21,7 +22,7 @@ Key = tuple[int, ...]  # patient, collection, rating
 Takes = dict[str, dict[str, Path]]  # by A_B_C_date_time, then by face, pose or clip
 
 
-def list_lee(dataset: Dataset) -> Found:
+def list_lee(dataset: Dataset) -> DraftListing:
     label = column_name(dataset.label or "pain")
     if label in KEY_COLUMNS:
         raise InputError(
@@ -34,21 +35,26 @@ def list_lee(dataset: Dataset) -> Found:
             "`dataset.scores` is missing. The recordings hold no pain scores: give a sheet with the columns "
             f"patient, collection, rating and {label}."
         )
-    found = Found([], label, (0, 10), [dataset.scores])
+    sheet = read_scores(dataset, label)
+    listing = DraftListing([], label, (0, 10), [dataset.scores], sheet.decimal_marks)
     scores: dict[Key, list[Row]] = defaultdict(list)
-    for row in read_sheet(dataset.scores, [*KEY_COLUMNS, label]).rows:
+    for row in sheet.rows:
         if key := key_of(row):
             scores[key].append(row)
         else:
-            found.problems += row.problems
+            listing.problems += row.problems
     for key in sorted({*recordings, *scores}):
         takes, rows = recordings.get(key, {}), scores.get(key, [])
         # A line with neither a score nor a recording is an action that the patient declined.
-        if takes or any(row.text(label) for row in rows):
-            entry = _entry(key, takes, rows[0].where if rows else dataset.scores)
-            _add_score(entry, rows, label)
-            found.entries.append(entry)
-    return found
+        if takes or not all(is_blank(row.text(label)) for row in rows):
+            draft = _draft(key, takes, rows[0].where if rows else f"{dataset.scores}, {sequence_of(key)}")
+            _add_score(draft, rows, label)
+            listing.drafts.append(draft)
+    return listing
+
+
+def read_scores(dataset: Dataset, label: str) -> Sheet:
+    return read_dataset_sheet(str(dataset.scores), dataset, [*KEY_COLUMNS, label], ["reference"])
 
 
 def key_of(row: Row) -> Key | None:
@@ -63,34 +69,38 @@ def sequence_of(key: Key) -> str:
     return "_".join(map(str, key))
 
 
-def _entry(key: Key, takes: Takes, where: str) -> Entry:
+def _draft(key: Key, takes: Takes, where: str) -> DraftSample:
     patient, collection, rating = key
     parts = next(iter(takes.values()), {})
     sources = tuple(str(parts[part]) for part in ("face", "pose", "clip") if part in parts)
     name = sequence_of(key)
-    entry = Entry(Sample(name, f"p{patient}", sources), where)
-    entry.columns = {"collection": str(collection), "action": str(rating)}
+    draft = DraftSample(Sample(name, f"p{patient}", sources), where)
+    draft.columns = {"collection": str(collection), "action": str(rating)}
     described = f"patient {patient}, collection {collection}, rating {rating}"
     if len(takes) > 1:
-        entry.complain(f"{described} was recorded more than once: {', '.join(takes)}. Move all but one away.")
+        draft.complain(f"{described} was recorded more than once: {', '.join(takes)}. Move all but one away.")
     elif not parts.keys() - {"clip"}:
-        entry.complain(f"no recording was found for {described}. Add its files, or `exclude` {name}.")
-    return entry
+        draft.complain(f"no recording was found for {described}. Add its files, or `exclude` {name}.")
+    return draft
 
 
-def _add_score(entry: Entry, rows: list[Row], label: str) -> None:
-    name = entry.sample.sequence
+def _add_score(draft: DraftSample, rows: list[Row], label: str) -> None:
+    name = draft.sample.sequence
     if not rows:
-        entry.complain(f"no line has the patient, collection and rating of {name}. Add one, or `exclude` it.")
+        draft.complain(f"no line has the patient, collection and rating of {name}. Add one, or `exclude` it.")
         return
     row, *repeats = rows
-    entry.reference = row.flag("reference")
-    entry.label = row.number(label, required=not entry.reference)
-    entry.columns |= row.others([*KEY_COLUMNS, label, "reference"])
-    entry.problems += row.problems
-    entry.problems += [
-        f"{repeat.where}: the patient, collection and rating of {name} are repeated from {row.where}. Keep "
-        "one line. `rating` numbers the recordings of a collection; it is not the score."
+    draft.take_rating(row, label)
+    if repeats:  # another line may hold the score
+        draft.unrated = False
+    draft.columns |= row.others([*KEY_COLUMNS, label, "reference"])
+    draft.problems += row.problems
+    draft.problems += [
+        Problem(
+            repeat.where,
+            f"the patient, collection and rating of {name} are repeated from {row.where}. Keep one line. "
+            "`rating` numbers the recordings of a collection; it is not the score.",
+        )
         for repeat in repeats
     ]
 
@@ -114,15 +124,17 @@ def take_at(path: Path) -> dict[str, Path]:
     patient = next((folder for folder in path.parents[:4] if _PATIENT.fullmatch(folder.name)), None)
     if patient is None or not (_TAKE.match(path.name) or path.name.isdecimal()):
         return {}
-    parts = list(_parts(patient.parents[patient.parent.name == "pose"], patient.name))
+    root = patient.parents[1] if patient.parent.name == "pose" else patient.parent
+    parts = list(_parts(root, patient.name))
     own = {take[0]: part for take, part, other in parts if other == path}
-    return {part: path if part in own.values() else other for take, part, other in parts[::-1] if take[0] in own}
+    paths = {part: other for take, part, other in reversed(parts) if take[0] in own}  # so the first copy wins
+    return paths | dict.fromkeys(own.values(), path)
 
 
 def _parts(root: Path, only: str = "") -> Iterator[tuple[re.Match[str], str, Path]]:
     """Every part of every take, or of one patient's. Of two copies, the one that is cheaper to open comes first."""
     for path in _raw_tree(root, only):
-        if (take := _TAKE.match(path.name)) and path.name.endswith("clip.json"):
+        if (take := _TAKE.match(path.name)) and is_trim_file(path.name):
             yield take, "clip", path
         elif take and path.suffix == ".json":
             yield take, "face", path.parent

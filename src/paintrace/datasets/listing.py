@@ -4,93 +4,192 @@ import math
 from collections.abc import Iterator
 from difflib import get_close_matches
 
+from msgspec import Struct
+from msgspec.structs import replace
+
 from paintrace.datasets.biovid import list_biovid
-from paintrace.datasets.entries import Entry, Found, lookalike_subjects, repeated_sequences, shared_sources
+from paintrace.datasets.conflicts import lookalike_subjects, repeated_sequences, shared_sources
+from paintrace.datasets.drafts import DraftListing, DraftSample
 from paintrace.datasets.folders import marked_simulated, natural_order, unreadable
 from paintrace.datasets.lee import list_lee
 from paintrace.datasets.sample_sheet import list_sheet
 from paintrace.datasets.sheets import clean_name
 from paintrace.datasets.unbc import list_unbc
-from paintrace.errors import InputError, raise_problems
-from paintrace.recordings.sample import Listing, Sample
+from paintrace.errors import InputError, Problem, raise_problems
+from paintrace.recordings.sample import Sample
 from paintrace.study.data import Dataset
 
 _LISTERS = {"sheet": list_sheet, "unbc": list_unbc, "biovid": list_biovid, "lee": list_lee}
-_KINDS_BY_KEY = {"landmarks": ("unbc", "biovid"), "scores": ("lee",), "exclude_low_responders": ("biovid",)}
+_KINDS_BY_KEY = {
+    "columns": ("sheet", "biovid", "lee"),
+    "landmarks": ("sheet", "unbc", "biovid"),
+    "scores": ("lee",),
+    "exclude_low_responders": ("biovid",),
+}
+
+
+class Listing(Struct, frozen=True):
+    """A data set before any recording is opened, sorted by subject and then by sequence.
+
+    Attributes
+    ----------
+    samples : list of Sample
+        Where to find the recordings to score, and the references.
+    labels : dict of str to float
+        By sequence. A reference may have none.
+    scale : tuple of float
+        The least and greatest possible label.
+    label_name : str
+    columns : dict of str to dict
+        The other columns' cells, by lower-case name and then by sequence.
+    references : list of str
+        The sequences marked in the `reference` column.
+    excluded, unrated : list of Sample
+        Left out at the study's request, and for want of a label. Their files may not exist.
+    simulated : bool
+    label_files : list of str
+        Where the labels came from.
+    source : str
+        The sheet or folder that lists it, for messages.
+    decimal_marks : frozenset of str
+        The marks to take as decimal in a cell such as 1,234.
+    """
+
+    samples: list[Sample]
+    labels: dict[str, float]
+    scale: tuple[float, float]
+    label_name: str
+    columns: dict[str, dict[str, str]]
+    references: list[str]
+    excluded: list[Sample]
+    unrated: list[Sample]
+    simulated: bool
+    label_files: list[str]
+    source: str
+    decimal_marks: frozenset[str]
 
 
 def list_dataset(dataset: Dataset) -> Listing:
-    """List the samples and labels without opening a recording, or raise all problems in one InputError."""
+    r"""List a data set's samples and labels, without opening a recording.
+
+    Parameters
+    ----------
+    dataset : Dataset
+        The keys of a study's `dataset:`.
+
+    Returns
+    -------
+    Listing
+
+    Raises
+    ------
+    InputError
+        With all of the data set's problems.
+
+    Examples
+    --------
+    >>> import pathlib, tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     pathlib.Path(folder, "a.csv").touch()
+    ...     sheet = pathlib.Path(folder, "ward.csv")
+    ...     _ = sheet.write_text("Record ID;file;NRS\n007;a.csv;2,5\n008;b.csv;NA\n")
+    ...     columns = {"subject": "Record ID", "path": "file"}
+    ...     listing = list_dataset(Dataset(path=str(sheet), label="NRS", scale=(0, 10), columns=columns))
+    >>> listing.labels, [sample.subject for sample in listing.unrated]
+    ({'a.csv': 2.5}, ['008'])
+    """
     problems = list(_misplaced_keys(dataset))
     try:
-        found = _LISTERS[dataset.kind](dataset)
+        draft = _LISTERS[dataset.kind](dataset)
     except InputError as error:
-        problems.append(str(error))
+        raise InputError("\n".join([*problems, str(error)])) from None
     except OSError as error:
-        problems.append(unreadable(error))
-    else:
-        kept, excluded = _exclude(found, dataset.exclude)
-        scale = dataset.scale or found.scale
-        for entry in kept:
-            entry.locate_sources()
-        problems += [
-            *found.problems,
-            *_unknown_exclusions(found, dataset.exclude),
-            *_scale_problems(kept, scale, found.label_name),
-            *repeated_sequences(kept),
-            *lookalike_subjects(kept),
-            *shared_sources(kept),
-            *(text for entry in kept for text in entry.problems),
-        ]
-        if all(entry.reference for entry in kept):
-            problems.append(
-                f"{dataset.path} leaves no recording to score: {len(found.entries)} found, {len(excluded)} "
-                f"excluded, {len(kept)} marked as reference. Check `dataset.path` and `dataset.exclude`."
-            )
+        raise InputError("\n".join([*problems, unreadable(error)])) from None
+    kept, excluded, unrated = _sorted_out(draft, dataset.exclude)
+    scale = dataset.scale or draft.scale
+    source = dataset.scores or dataset.path
+    for each in kept:
+        each.locate_sources()
+    problems += [
+        *draft.problems,
+        *_unknown_exclusions(draft, dataset.exclude),
+        *_scale_problems(kept, scale, draft.label_name),
+        *repeated_sequences(kept),
+        *lookalike_subjects(kept),
+        *shared_sources(kept),
+        *(text for each in kept for text in each.problems),
+    ]
+    if all(each.reference for each in kept):
+        fix = f"Fill in `{draft.label_name}`." if unrated else "Check `dataset.path` and `dataset.exclude`."
+        problems.append(
+            f"{source} leaves no recording to score: {len(draft.drafts)} found, {len(unrated)} without a rating, "
+            f"{len(excluded)} excluded, {len(kept)} marked as reference. {fix}"
+        )
     raise_problems(problems)
     assert scale is not None
-    kept.sort(key=lambda entry: _order(entry.sample))
-    names = dict.fromkeys(name for entry in kept for name in entry.columns)
-    sources = [source for entry in kept for source in entry.sample.sources]
+    _name_apart(kept, [*excluded, *unrated])
+    for drafts in (kept, excluded, unrated):
+        drafts.sort(key=_order)
+    names = dict.fromkeys(name for each in kept for name in each.columns)
+    sources = [path for each in kept for path in each.sample.sources]
     return Listing(
-        samples=[entry.sample for entry in kept],
-        labels={entry.sample.sequence: entry.label for entry in kept if entry.label is not None},
+        samples=[each.sample for each in kept],
+        labels={each.sample.sequence: each.label for each in kept if each.label is not None},
         scale=(float(scale[0]), float(scale[1])),
-        label_name=found.label_name,
-        columns={name: {e.sample.sequence: e.columns.get(name, "") for e in kept} for name in names},
-        references=[entry.sample.sequence for entry in kept if entry.reference],
-        excluded=sorted(excluded, key=_order),
-        simulated=dataset.simulated or marked_simulated([dataset.path, *found.label_files, *sources]),
-        label_files=found.label_files,
+        label_name=draft.label_name,
+        columns={name: {each.sample.sequence: each.columns.get(name, "") for each in kept} for name in names},
+        references=[each.sample.sequence for each in kept if each.reference],
+        excluded=[each.sample for each in excluded],
+        unrated=[each.sample for each in unrated],
+        simulated=dataset.simulated or marked_simulated([dataset.path, *draft.label_files, *sources]),
+        label_files=draft.label_files,
+        source=source,
+        decimal_marks=draft.decimal_marks,
     )
-
-
-def _order(sample: Sample) -> tuple[object, ...]:
-    return natural_order(sample.subject), natural_order(sample.sequence)
 
 
 def _misplaced_keys(dataset: Dataset) -> Iterator[str]:
     for key, kinds in _KINDS_BY_KEY.items():
         if getattr(dataset, key) and dataset.kind not in kinds:
             yield (
-                f"`dataset.{key}` applies to {' and '.join(kinds)}, but `dataset.kind` is {dataset.kind}. "
+                f"`dataset.{key}` applies to {', '.join(kinds)}, but `dataset.kind` is {dataset.kind}. "
                 "Remove the key, or correct the kind."
             )
 
 
-def _exclude(found: Found, exclude: list[str]) -> tuple[list[Entry], list[Sample]]:
-    names = found.left_out | {clean_name(name) for name in exclude}
-    kept = [entry for entry in found.entries if names.isdisjoint(_names(entry))]
-    return kept, [entry.sample for entry in found.entries if not names.isdisjoint(_names(entry))]
+def _sorted_out(
+    listing: DraftListing, exclude: list[str]
+) -> tuple[list[DraftSample], list[DraftSample], list[DraftSample]]:
+    """Those to read, the excluded and the unrated, each in the sheet's order."""
+    names = listing.left_out | {clean_name(name) for name in exclude}
+    kept, excluded, unrated = [], [], []
+    for draft in listing.drafts:
+        if draft.sample.subject in names or draft.sample.sequence in names:
+            excluded.append(draft)
+        elif draft.unrated:
+            unrated.append(draft)
+        else:
+            kept.append(draft)
+    return kept, excluded, unrated
 
 
-def _names(entry: Entry) -> tuple[str, str]:
-    return entry.sample.subject, entry.sample.sequence
+def _name_apart(kept: list[DraftSample], left_out: list[DraftSample]) -> None:
+    """Lines that are left out are not checked, so they may lack a name or repeat one. They get their line's number."""
+    taken = {"", *(draft.sample.sequence for draft in kept)}
+    for draft in left_out:
+        if draft.sample.sequence in taken:
+            line = draft.where.rpartition(", ")[2]
+            draft.sample = replace(draft.sample, sequence=f"{draft.sample.sequence} ({line})".strip())
+        taken.add(draft.sample.sequence)
 
 
-def _unknown_exclusions(found: Found, exclude: list[str]) -> Iterator[str]:
-    subjects = {entry.sample.subject for entry in found.entries}
-    sequences = {entry.sample.sequence: entry.sample.subject for entry in found.entries}
+def _order(draft: DraftSample) -> tuple[object, ...]:
+    return natural_order(draft.sample.subject), natural_order(draft.sample.sequence)
+
+
+def _unknown_exclusions(listing: DraftListing, exclude: list[str]) -> Iterator[str]:
+    subjects = {draft.sample.subject for draft in listing.drafts}
+    sequences = {draft.sample.sequence: draft.sample.subject for draft in listing.drafts}
     for name in map(clean_name, exclude):
         if name not in subjects and name not in sequences:
             close = get_close_matches(name, [*subjects, *sequences], n=1)
@@ -103,7 +202,7 @@ def _unknown_exclusions(found: Found, exclude: list[str]) -> Iterator[str]:
             )
 
 
-def _scale_problems(entries: list[Entry], scale: tuple[float, float] | None, label: str) -> Iterator[str]:
+def _scale_problems(drafts: list[DraftSample], scale: tuple[float, float] | None, label: str) -> Iterator[str]:
     if scale is None:
         yield f"`dataset.scale` is missing. Give the least and greatest possible {label}, like [0, 10]."
         return
@@ -111,9 +210,10 @@ def _scale_problems(entries: list[Entry], scale: tuple[float, float] | None, lab
     if not -math.inf < least < greatest < math.inf:
         yield f"`dataset.scale` is [{least:g}, {greatest:g}]. Give the least label, then a greater one."
         return
-    for entry in entries:
-        if entry.label is not None and not least <= entry.label <= greatest:
-            yield (
-                f"{entry.where}: the label {label} of {entry.sample.sequence!r} is {entry.label:g}, outside "
-                f"the scale {least:g} to {greatest:g}. Correct the label or `dataset.scale`."
+    for draft in drafts:
+        if draft.label is not None and not least <= draft.label <= greatest:
+            yield Problem(
+                draft.where,
+                f"the label {label} of {draft.sample.sequence!r} is {draft.label:g}, outside "
+                f"the scale {least:g} to {greatest:g}. Correct the label or `dataset.scale`.",
             )

@@ -6,70 +6,110 @@ from pathlib import Path, PureWindowsPath
 
 from msgspec.structs import replace
 
-from paintrace.datasets.entries import Entry, Found, repeated_sequences
-from paintrace.datasets.sheets import Row, Sheet, column_name, read_sheet
+from paintrace.datasets.conflicts import repeated_sequences
+from paintrace.datasets.drafts import DraftListing, DraftSample
+from paintrace.datasets.near_columns import near_column_problems
+from paintrace.datasets.own_headers import read_dataset_sheet
+from paintrace.datasets.patterns import PathPattern
+from paintrace.datasets.sheets import Row, Sheet, clean_name, column_name, read_sheet
 from paintrace.errors import InputError, raise_problems
 from paintrace.recordings.sample import Sample
 from paintrace.study.data import Dataset
 
 _PATH_COLUMN = re.compile(r"path(\d+|[ _].+)?")
-_OWN_COLUMNS = ("sequence", "subject", "start", "end", "fps", "reference")
-_NEARLY_OWN_COLUMN = re.compile(r"(start|end)[ _]?[(\[]?(?:s|secs?|seconds|ms|time|frame)[)\]]?|frame[ _]?rate")
+_OWN_COLUMNS = ("sequence", "subject", "path", "start", "end", "fps", "reference")
 
 
-def list_sheet(dataset: Dataset) -> Found:
+def list_sheet(dataset: Dataset) -> DraftListing:
     if not dataset.label:
         raise InputError("`dataset.label` is missing. Name the sheet's column that holds the pain score.")
     label = column_name(dataset.label)
-    entries = []
-    for row in _read(dataset.path, ["sequence", "subject", "path", label]).rows:
-        entry = _entry(row, row.text("sequence", required=True), row.text("subject", required=True))
-        entry.label = row.number(label, required=not entry.reference)
-        entry.columns.pop(label, None)
-        entries.append(entry)
-    return Found(entries, dataset.label, None, [dataset.path])
+    required = ["subject", label] if dataset.landmarks else ["subject", "path", label]
+    further_paths = filter(_PATH_COLUMN.fullmatch, map(column_name, dataset.columns))
+    sheet = read_dataset_sheet(dataset.path, dataset, required, [*_OWN_COLUMNS, *further_paths])
+    pattern = None
+    if dataset.landmarks:
+        pattern = PathPattern(dataset.landmarks, [*sheet.columns, *filter(None, sheet.headers.values())])
+    used = [label, *map(column_name, dataset.covariates), *(pattern.columns if pattern else ())]
+    raise_problems(list(near_column_problems(sheet, used, can_map=True)))
+    path_columns = [column for column in _path_columns(sheet) if column not in used]
+    drafts = []
+    for row in sheet.rows:
+        draft = DraftSample(Sample(row.text("sequence"), row.text("subject"), ()), row.where, problems=row.problems)
+        draft.take_rating(row, label)
+        row.text("subject", required=True)
+        _add_recording(draft, row, path_columns, pattern)
+        draft.columns = row.others([*_OWN_COLUMNS, *path_columns, label])
+        drafts.append(draft)
+    return DraftListing(drafts, dataset.label, None, [dataset.path], sheet.decimal_marks)
 
 
 def list_unlabelled(path: str | Path) -> tuple[list[Sample], list[str]]:
-    """The samples of a sheet that needs only `path`, in its order, and the sequences marked as reference.
+    r"""List a sheet of recordings to score, which needs only a `path` column. No recording is opened.
 
-    Without a `sequence` column the path is the name, and without a `subject` column the subject is "".
+    Parameters
+    ----------
+    path : str or Path
+        A CSV or .xlsx file. Without a `sequence` the path is the name, and without a `subject` column the
+        subject is "".
+
+    Returns
+    -------
+    samples : list of Sample
+        In the sheet's order.
+    references : list of str
+        The sequences that its `reference` column marks.
+
+    Raises
+    ------
+    InputError
+        With all of the sheet's problems.
+
+    Examples
+    --------
+    >>> import tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     Path(folder, "rest.csv").touch()
+    ...     _ = Path(folder, "new.csv").write_text("path,subject,reference\nrest.csv,007,yes\n")
+    ...     samples, references = list_unlabelled(Path(folder, "new.csv"))
+    >>> samples[0].subject, references
+    ('007', ['rest.csv'])
     """
-    sheet = _read(path, ["path"])
-    named = "sequence" in sheet.columns
-    entries = []
+    sheet = read_sheet(path, ["path"])
+    raise_problems(list(near_column_problems(sheet, (), can_map=False)))
+    path_columns = _path_columns(sheet)
+    drafts = []
     for row in sheet.rows:
-        sequence = row.text("sequence", required=True) if named else row.text("path").replace("\\", "/")
-        entry = _entry(row, sequence, row.text("subject", required="subject" in sheet.columns))
-        if not named and (entry.sample.start or entry.sample.end):
-            span = f"{entry.sample.start or 0:g}-{f'{entry.sample.end:g}' if entry.sample.end else 'end'}"
-            entry.sample = replace(entry.sample, sequence=f"{sequence} {span}")
-        entry.locate_sources()
-        entries.append(entry)
-    raise_problems([*(text for entry in entries for text in entry.problems), *repeated_sequences(entries)])
-    return [entry.sample for entry in entries], [e.sample.sequence for e in entries if e.reference]
+        sample = Sample(row.text("sequence"), row.text("subject", required="subject" in sheet.columns), ())
+        draft = DraftSample(sample, row.where, reference=row.flag("reference"), problems=row.problems)
+        _add_recording(draft, row, path_columns, None)
+        draft.locate_sources()
+        drafts.append(draft)
+    raise_problems([*(text for draft in drafts for text in draft.problems), *repeated_sequences(drafts)])
+    return [draft.sample for draft in drafts], [draft.sample.sequence for draft in drafts if draft.reference]
 
 
-def _read(path: str | Path, required: list[str]) -> Sheet:
-    """Refuses a column like `start (s)`: carried along as text, it would leave recordings untrimmed."""
-    sheet = read_sheet(path, required)
-    raise_problems(
-        [
-            f"{path}: the column `{near[0]}` would be ignored. Name it `{own}`, with values in "
-            f"{'seconds' if near[1] else 'frames per second'}, or give it an unrelated name."
-            for near in map(_NEARLY_OWN_COLUMN.fullmatch, sheet.columns)
-            if near and (own := near[1] or "fps") not in sheet.columns
-        ]
-    )
-    return sheet
+def _path_columns(sheet: Sheet) -> list[str]:
+    return [column for column in sheet.columns if _PATH_COLUMN.fullmatch(column)]
 
 
-def _entry(row: Row, sequence: str, subject: str) -> Entry:
-    path_columns = [name for name in row.sheet.columns if _PATH_COLUMN.fullmatch(name)]
-    paths = filter(None, (row.cells.get(name) for name in path_columns))
-    sources = tuple(_source(path, row.sheet.path.parent) for path in paths)
-    if not sources:
+def _add_recording(draft: DraftSample, row: Row, path_columns: list[str], pattern: PathPattern | None) -> None:
+    """Its sources and the part to keep, and a name if the sheet gives none."""
+    # Each is a folder and a path from there. A cell is taken as written, as a file's name may hold any space.
+    paths = [(row.sheet.path.parent, row.cells[column]) for column in path_columns if row.text(column)]
+    if pattern and (filled := draft.path_from(pattern, row.cells)):
+        paths.insert(0, (pattern.root, filled))
+    if not paths and not pattern:
         row.text("path", required=True)
+    start, end, fps = _timing(row)
+    sequence = draft.sample.sequence
+    if paths and not sequence:
+        sequence = _name(paths[0][1], start, end)
+    sources = tuple(_source(folder, path) for folder, path in paths)
+    draft.sample = replace(draft.sample, sequence=sequence, sources=sources, start=start, end=end, fps=fps)
+
+
+def _timing(row: Row) -> tuple[float | None, float | None, float | None]:
     start, end, fps = row.number("start"), row.number("end"), row.number("fps")
     if start is not None and start < 0:
         row.complain(f"`start` is {start:g}. Give seconds from the beginning of the recording, 0 or more.")
@@ -77,16 +117,18 @@ def _entry(row: Row, sequence: str, subject: str) -> Entry:
         row.complain(f"`end` is {end:g}, not after the start at {start or 0:g}. Give both in seconds.")
     if fps is not None and fps <= 0:
         row.complain(f"`fps` is {fps:g}. Give the frames per second, or leave it empty.")
-    return Entry(
-        Sample(sequence, subject, sources, start, end, fps),
-        row.where,
-        reference=row.flag("reference"),
-        columns=row.others([*_OWN_COLUMNS, *path_columns]),
-        problems=row.problems,
-    )
+    return start, end, fps
 
 
-def _source(text: str, folder: Path) -> str:
+def _name(path: str, start: float | None, end: float | None) -> str:
+    name = clean_name(path).replace("\\", "/")
+    if not start and not end:
+        return name
+    until = f"{end:g}" if end else "end"
+    return f"{name} {start or 0:g}-{until}"
+
+
+def _source(folder: Path, text: str) -> str:
     text = text.replace("\\", "/")
     if PureWindowsPath(text).drive:
         return text

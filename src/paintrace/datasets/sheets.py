@@ -1,26 +1,24 @@
-"""Sheets as Excel and people save them: finds the header, and reads names, numbers and yes or no."""
+"""Sheets as Excel and people save them: named columns, and cells that hold names, numbers and yes or no."""
 
 import csv
-import math
-import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import islice
 from pathlib import Path
 
-from paintrace.datasets.cells import Grid, Line, read_grids
+from paintrace.datasets.cells import Grid, read_grids
 from paintrace.datasets.folders import unreadable
-from paintrace.errors import InputError, raise_problems
+from paintrace.errors import InputError, Problem
+from paintrace.files.table_cells import as_flag, as_number, decimal_marks, doubtful_mark, is_missing
+from paintrace.files.table_text import Line, find_header
 
-HEADER_WITHIN = 20  # filled lines
-_NUMBER = re.compile(r"[+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][+-]?\d+)?")
-_MAYBE_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}")
+Headers = Mapping[str, str | None]  # for each of our columns, the sheet's own header, or None if it has no such column
+
 _INVISIBLE = str.maketrans("\u00a0\u202f", "  ", "\u200b\u200e\u200f\u202a\u202c\ufeff")
-_YES = ("yes", "y", "true", "1", "1.0", "x")
-_NO = ("no", "n", "false", "0", "0.0", "")
+_CHECKBOX = {"checked": True, "unchecked": False}  # as REDCap exports it
+_MOST_CHARACTERS_LISTED = 400
 
 
 def clean_name(text: str) -> str:
@@ -33,29 +31,49 @@ def column_name(text: str) -> str:
     return " ".join(clean_name(text).lower().split())
 
 
+def listed(columns: Sequence[str]) -> str:
+    return ", ".join(f"`{name}`" for name in columns)[:_MOST_CHARACTERS_LISTED]
+
+
+def is_blank(cell: str) -> bool:
+    """Whether a number or a yes or no is missing. SAS and Stata write a point. In a clinic, "none" may mean 0."""
+    return cell == "." or (is_missing(cell) and cell.lower() != "none")
+
+
+def is_yes(cell: str) -> bool | None:
+    """None if the cell says neither yes nor no."""
+    return _CHECKBOX.get(cell.lower(), as_flag(cell))
+
+
+def doubt_about(column: str, cell: str, trusted_marks: Collection[str]) -> str:
+    """The problem with a number whose mark may separate thousands, or nothing."""
+    mark = doubtful_mark(cell)
+    if mark is None or mark in trusted_marks:
+        return ""
+    return (
+        f"`{column}` is {cell!r}, which could be {cell.replace(mark, '.')} or {cell.replace(mark, '')}. "
+        "Use one decimal mark throughout, preferably a point, and no thousands separator."
+    )
+
+
 @dataclass
 class Sheet:
     path: Path
-    columns: list[str]
+    columns: list[str]  # under our names, where `headers` gives one
     delimiter: str
+    headers: Headers
+    repeated: set[str]  # names of several columns, which is a problem only if they are needed
     rows: list["Row"] = field(default_factory=list)
 
     @cached_property
-    def decimal_marks(self) -> set[str]:
-        """The marks in numbers that can be read in only one way."""
-        numbers = [
-            text
-            for row in self.rows
-            for text in row.cells.values()
-            if _NUMBER.fullmatch(text) and not _MAYBE_THOUSANDS.fullmatch(text)
-        ]
-        return {mark for mark in ".," if any(mark in text for text in numbers)}
+    def decimal_marks(self) -> frozenset[str]:
+        cells = (cell for row in self.rows for cell in row.cells.values() if "." in cell or "," in cell)
+        return frozenset(decimal_marks(cells, self.delimiter))
 
-    def is_decimal_mark(self, mark: str) -> bool:
-        """Whether the mark in a number like 1,234 or 1.234 must be the decimal one."""
-        if self.decimal_marks:
-            return self.decimal_marks == {mark}
-        return mark == "." or self.delimiter == ";"
+    def require_single(self, column: str) -> None:
+        if column in self.repeated:
+            header = self.headers.get(column) or column
+            raise InputError(f"{self.path}: several columns are named `{header}`. Rename or remove all but one.")
 
 
 @dataclass
@@ -64,67 +82,68 @@ class Row:
 
     sheet: Sheet = field(repr=False)
     where: str  # the file and line, for messages
-    cells: dict[str, str]
+    cells: dict[str, str]  # by our names, and also by the sheet's own
     problems: list[str] = field(default_factory=list)
 
     def complain(self, text: str) -> None:
-        self.problems.append(f"{self.where}: {text}")
+        self.problems.append(Problem(self.where, text))
 
     def text(self, column: str, *, required: bool = False) -> str:
+        self.sheet.require_single(column)
         text = clean_name(self.cells.get(column, ""))
         if required and not text:
-            self.complain(f"`{column}` is empty. Fill it in, or remove the line.")
+            self.complain(f"`{self._header(column)}` is empty. Fill it in.")
         return text
 
     def number(self, column: str, *, required: bool = False) -> float | None:
-        text = self.text(column, required=required).replace("\N{MINUS SIGN}", "-")
-        if not text:
+        text = self.text(column, required=required)
+        if not text or (is_blank(text) and not required):
             return None
-        if not _NUMBER.fullmatch(text) or math.isinf(value := float(text.replace(",", "."))):
-            self.complain(f"`{column}` is {text!r}, which is not a number. Write a plain one, like 4 or 2.5.")
-            return None
-        if (doubt := _MAYBE_THOUSANDS.fullmatch(text)) and not self.sheet.is_decimal_mark(doubt[1]):
-            self.complain(
-                f"`{column}` is {text!r}, which could be {value:g} or {value * 1000:.0f}. "
-                "Use one decimal mark throughout, preferably a point, and no thousands separator."
-            )
+        value = as_number(text)
+        if value is None:
+            fix = "Write a plain one, like 4 or 2.5." if required else "Write one like 4 or 2.5, or leave it empty."
+            self.complain(f"`{self._header(column)}` is {text!r}, which is not a number. {fix}")
+        elif doubt := doubt_about(self._header(column), text, self.sheet.decimal_marks):
+            self.complain(doubt)
             return None
         return value
 
     def flag(self, column: str) -> bool:
         text = self.text(column)
-        if text.lower() not in _YES + _NO:
-            self.complain(f"`{column}` is {text!r}. Write yes or no, or leave it empty.")
-        return text.lower() in _YES
+        answer = is_yes(text)
+        if answer is None and not is_blank(text):
+            self.complain(f"`{self._header(column)}` is {text!r}. Write yes or no, or leave it empty.")
+        return bool(answer)
 
-    def others(self, used: Sequence[str]) -> dict[str, str]:
+    def others(self, used: Collection[str]) -> dict[str, str]:
         """The cells of every column that is not `used`."""
-        return {column: self.text(column) for column in self.sheet.columns if column not in used}
+        columns = (column for column in self.sheet.columns if column not in self.sheet.repeated)
+        return {column: self.text(column) for column in columns if column not in used}
+
+    def _header(self, column: str) -> str:
+        return self.sheet.headers.get(column) or column
 
 
-def read_sheet(path: str | Path, required: Sequence[str]) -> Sheet:
-    """Read a CSV or .xlsx file whose header holds the `required` columns."""
+def read_sheet(path: str | Path, required: Sequence[str], headers: Headers | None = None) -> Sheet:
+    """Read a CSV or .xlsx file that has the `required` columns. With `headers`, those go by other names there."""
     path = Path(path).absolute()
+    given = {column_name(ours): theirs and column_name(theirs) for ours, theirs in (headers or {}).items()}
+    needed = [given.get(name) or name for name in map(column_name, required)] + list(filter(None, given.values()))
     try:
-        grids = read_grids(path)
+        grid, (_, names) = _find_header(path, read_grids(path), list(dict.fromkeys(needed)), headers is not None)
     except OSError as error:
         raise InputError(unreadable(error)) from None
-    grid, (number, names) = _find_header(path, grids, [column_name(name) for name in required])
-    raise_problems(
-        [
-            f"{grid.name}, line {number}: {count} columns are named `{name}`. Rename or remove one."
-            for name, count in Counter(filter(None, names)).items()
-            if count > 1
-        ]
-    )
-    sheet = Sheet(path, [name for name in names if name], grid.delimiter)
-    width = names.index(sheet.columns[-1]) + 1
+    positions = {name: index for index, name in enumerate(names) if name}
+    width = max(positions.values()) + 1
+    mapped = {ours: positions[theirs] for ours, theirs in given.items() if theirs}
+    positions = {name: index for name, index in positions.items() if name not in given} | mapped
+    counts = Counter(names)
+    repeated = {name for name, index in positions.items() if counts[names[index]] > 1}
+    columns = [name for name in positions if name in mapped or name not in given.values()]
+    sheet = Sheet(path, sorted(columns, key=positions.__getitem__), grid.delimiter, given, repeated)
     for number, cells in grid.lines:
-        row = Row(
-            sheet,
-            f"{grid.name}, line {number}",
-            {name: cell for name, cell in zip(names, cells, strict=False) if name},
-        )
+        own = {name: cells[index] for name, index in positions.items() if index < len(cells)}
+        row = Row(sheet, f"{grid.name}, line {number}", own)
         if extra := next(filter(None, cells[width:]), None):
             row.complain(
                 f"{extra!r} lies past the last named column. Name its column, or put quotes around a cell "
@@ -142,36 +161,33 @@ def write_sheet(path: Path, rows: Iterable[Sequence[object]], delimiter: str = "
         csv.writer(stream, delimiter=delimiter, lineterminator="\n").writerows(rows)
 
 
-def _find_header(path: Path, grids: list[Grid], required: list[str]) -> tuple[Grid, Line]:
-    """The header is the first line that holds the required names, which also settles the delimiter."""
+def _find_header(path: Path, grids: list[Grid], needed: list[str], can_map: bool) -> tuple[Grid, Line]:
+    """The header is the first line that holds the needed names, which also settles the delimiter."""
+    wanted = {name.replace("_", " "): name for name in needed}  # "Subject Name" serves for subject_name
+    tried: list[list[str]] = []
+
+    def fits(cells: list[str]) -> bool:
+        tried.append([wanted.get(name.replace("_", " "), name) for name in map(column_name, cells)])
+        return set(needed) <= set(tried[-1])
+
     found: list[tuple[Grid, Line]] = []
-    near: list[Line] = []
     failures: list[str] = []
-    wanted = {name.replace("_", " "): name for name in required}  # "Subject Name" serves for subject_name
     for grid in grids:
         try:
-            for number, cells in islice(grid.lines, HEADER_WITHIN):
-                names = [wanted.get(name.replace("_", " "), name) for name in map(column_name, cells)]
-                if set(required) <= set(names):
-                    found.append((grid, (number, names)))
-                    break
-                near.append((number, names))
+            if header := find_header(grid.lines, fits):
+                found.append((grid, (header[0], tried[-1])))
         except InputError as error:  # perhaps only because this is the wrong delimiter
             failures.append(str(error))
     if len({grid.name for grid, _ in found}) > 1:
         worksheets = " and ".join(grid.name for grid, _ in found)
         raise InputError(f"{worksheets} each have the columns needed. Keep one, or hide the others.")
     if found:
-        return found[0]
-    if not near:
-        raise InputError(failures[0] if failures else f"{path} is empty. It needs {_listed(required)}.")
-    number, names = max(near, key=lambda line: (len(set(required) & set(line[1])), len(line[1])))
-    raise InputError(
-        f"{path} has no column {_listed([name for name in required if name not in names])}. "
-        f"Line {number} has {_listed(list(filter(None, names)))[:300]}. "
-        f"The header needs {_listed(required)}, separated by commas, semicolons or tabs."
-    )
-
-
-def _listed(names: Sequence[str]) -> str:
-    return ", ".join(f"`{name}`" for name in names)
+        return max(found, key=lambda each: len(each[1][1]))
+    if not tried:
+        raise InputError(failures[0] if failures else f"{path} is empty. It needs {listed(needed)}.")
+    closest = max(tried, key=lambda names: (len(set(needed) & set(names)), len(list(filter(None, names)))))
+    missing = [name for name in needed if name not in closest]
+    fix = f"The header needs {listed(needed)}, separated by commas, semicolons or tabs."
+    if can_map:
+        fix += " To use its own names, give them under `dataset:`, as in `columns: {subject: Record ID, path: file}`."
+    raise InputError(f"{path} has no column {listed(missing)}. It has {listed(list(filter(None, closest)))}. {fix}")

@@ -5,8 +5,10 @@ import zipfile
 from collections.abc import Iterable
 from pathlib import Path
 
+from paintrace.recordings.sample import TRIM_ENDING
+
 Files = Iterable[tuple[str, bytes]]  # names and contents
-_ENDINGS = {"face": "face.zip", "pose": "pose.zip", "clip": "clip.json"}
+_ENDINGS = {"face": "face.zip", "pose": "pose.zip", "clip": TRIM_ENDING}
 
 
 def zipped(files: Files) -> bytes:
@@ -22,4 +24,5 @@ def write_staged(stage: Path, take: str, part: str, content: bytes, encrypted: b
     """`take` is A_B_C_DATE_TIME, and `part` is face, pose or clip."""
     patient = stage / f"p{take.partition('_')[0]}"
     patient.mkdir(parents=True, exist_ok=True)
-    (patient / f"{take}-{_ENDINGS[part]}{'.gpg' * encrypted}").write_bytes(content)
+    name = f"{take}-{_ENDINGS[part]}"
+    (patient / (f"{name}.gpg" if encrypted else name)).write_bytes(content)

@@ -1,23 +1,20 @@
 """Sheet columns as numbers, and the linear model that the controls fit on them."""
 
-import re
 from collections.abc import Sequence
 
 import numpy as np
 
 from paintrace.evaluation.cohort import Cohort
+from paintrace.files.table_cells import as_number
+from paintrace.study.data import LEVELS_OF_A_CODE
 
 MOST_LEVELS = 50
-LEVELS_OF_A_CODE = 6  # a number with so few values, such as a visit, may be a code with no order
 
 
 def as_numbers(cells: np.ndarray) -> np.ndarray:
     """NaN where a cell is empty or no number."""
     texts, positions = np.unique(cells, return_inverse=True)
-    numbers = [
-        text.replace(",", ".") if re.fullmatch(r"[+-]?\d*[.,]?\d+([eE][+-]?\d+)?", text) else "nan" for text in texts
-    ]
-    return np.array(numbers, float)[positions]
+    return np.array([as_number(text) for text in texts.tolist()], float)[positions]
 
 
 def are_amounts(cells: np.ndarray) -> bool:
@@ -27,7 +24,10 @@ def are_amounts(cells: np.ndarray) -> bool:
 
 
 def numeric_columns(cohort: Cohort, names: Sequence[str], seen: np.ndarray) -> np.ndarray:
-    """(rows, columns): numbers as they are, and a 0 or 1 for each category. Only `seen` rows decide which is which."""
+    """(rows, columns): numbers as they are, and a 0 or 1 for each category. Only `seen` rows decide which is which.
+
+    A missing number becomes the mean of the `seen` rows, and a column of its own marks where that was done.
+    """
     columns = [np.zeros(len(cohort))]
     for name in names:
         cells = np.char.lower(cohort.columns[name])
@@ -41,7 +41,8 @@ def numeric_columns(cohort: Cohort, names: Sequence[str], seen: np.ndarray) -> n
 
 
 def faceless_inputs(cohort: Cohort, names: Sequence[str], seen: np.ndarray, with_length: bool) -> np.ndarray:
-    return np.column_stack([numeric_columns(cohort, names, seen), *[np.log(cohort.lengths)] * with_length])
+    inputs = numeric_columns(cohort, names, seen)
+    return np.column_stack([inputs, np.log(cohort.lengths)]) if with_length else inputs
 
 
 def fit_linear(inputs: np.ndarray, seen: np.ndarray, labels: np.ndarray) -> np.ndarray:

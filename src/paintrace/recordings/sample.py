@@ -1,9 +1,11 @@
 """The rows of a data set. Labels travel apart from them, so that no reading job can see one."""
 
-import os
 from collections.abc import Iterator
+from pathlib import Path
 
 from msgspec import Struct
+
+from paintrace.files.folders import files_inside
 
 TRIM_ENDING = "clip.json"
 
@@ -23,20 +25,6 @@ class Sample(Struct, frozen=True, omit_defaults=True):
         return any(source.lower().endswith(".gpg") for source in self.sources)
 
 
-class Listing(Struct, frozen=True):
-    """A data set before any recording is opened, sorted by subject and then by sequence."""
-
-    samples: list[Sample]
-    labels: dict[str, float]  # by sequence; a reference recording may have none
-    scale: tuple[float, float]
-    label_name: str
-    columns: dict[str, dict[str, str]]  # the other columns, by lower-case name and then by sequence
-    references: list[str]  # sequences marked in the `reference` column
-    excluded: list[Sample]  # left out at the study's request
-    simulated: bool
-    label_files: list[str]  # where the labels came from, for provenance
-
-
 def is_trim_file(path: str) -> bool:
     """Whether the path names the start and end that somebody marked in a recording, rather than a recording."""
     return path.lower().removesuffix(".gpg").removesuffix(".gz").endswith(TRIM_ENDING)
@@ -44,8 +32,7 @@ def is_trim_file(path: str) -> bool:
 
 def files_under(source: str) -> Iterator[str]:
     """The source itself, or the files in that folder, in order of name and without hidden ones."""
-    if not os.path.isdir(source):  # noqa: PTH112  # pathlib is too slow for a million files
+    if Path(source).is_dir():
+        yield from (f"{source}/{name}" for name in sorted(files_inside(source)))
+    else:
         yield source
-    for folder, subfolders, names in os.walk(source):
-        subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
-        yield from (f"{folder}/{name}" for name in sorted(names) if not name.startswith("."))

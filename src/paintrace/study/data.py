@@ -1,8 +1,10 @@
 """The keys under `dataset:`."""
 
+import re
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct, field
+from msgspec.structs import force_setattr
 
 Features = Literal["auto", "2d", "3d", "mesh", "blendshapes", "action_units", "openpose", "openpose66"]
 Positive = Annotated[float, Meta(gt=0, le=1e9)]
@@ -11,6 +13,8 @@ Calibration = Literal["none", "subject", "reference"]
 ColumnRole = Literal[
     "seconds", "milliseconds", "microseconds", "nanoseconds", "frame", "face", "found", "failed", "confidence", "ignore"
 ]
+LEVELS_OF_A_CODE = 6  # a covariate with so few numbers, such as a visit, may be a code with no order
+BIOVID_LABEL = "class_id"
 Count = Annotated[int, Meta(ge=1, le=1_000_000)]
 
 
@@ -66,11 +70,18 @@ class Dataset(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
         tuple[float, float] | None,
         Meta(description="The least and greatest possible label. A sheet needs it; the others have one."),
     ] = None
+    columns: Annotated[
+        dict[str, str | None],
+        Meta(
+            description="The sheet's own header for each of our columns, as in `{subject: Record ID, path: file}`. "
+            "`none` says that it has no such column."
+        ),
+    ] = {}
     landmarks: Annotated[
         str | None,
         Meta(
-            description="A path pattern with `{subject}` and `{sequence}`: the landmarks for `biovid`, and "
-            "OpenPose files beside the AAM ones for `unbc`."
+            description="A path with the sheet's columns in braces, as in `faces/{subject}/{visit}.csv`. It takes the "
+            "place of a `path` column, and of the videos of `biovid`. For `unbc`: OpenPose files beside the AAM ones."
         ),
     ] = None
     scores: Annotated[
@@ -81,6 +92,9 @@ class Dataset(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
         list[str],
         Meta(description="Columns for the covariates-only control and for metrics by stratum, such as sex or age."),
     ] = []
+    categories: Annotated[
+        list[str], Meta(description="Covariates whose numbers are codes and not amounts, such as a ward's number.")
+    ] = []
     exclude: Annotated[list[str], Meta(description="Subjects or sequences to leave out.")] = []
     exclude_low_responders: Annotated[bool, Meta(description="For `biovid`: leave out the usual 20 subjects.")] = False
     simulated: Annotated[
@@ -88,6 +102,11 @@ class Dataset(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
         Meta(description="Mark every table and figure as simulated. Data from `paintrace simulate` is always marked."),
     ] = False
     reading: Reading = field(default_factory=Reading)
+
+    def __post_init__(self) -> None:
+        # Headers match in any case, but the report knows BioVid's own label by this one spelling.
+        if self.kind == "biovid" and re.fullmatch(r"\s*class[_ ]id\s*", self.label or "", re.IGNORECASE):
+            force_setattr(self, "label", BIOVID_LABEL)
 
 
 PATH_KEYS = ("path", "landmarks", "scores")

@@ -7,6 +7,7 @@ from typing import Any
 import yaml
 
 from paintrace.errors import InputError
+from paintrace.files.table_text import decode
 
 MOST_BYTES = 1_000_000
 
@@ -26,17 +27,22 @@ _TextLoader.add_implicit_resolver("tag:yaml.org,2002:null", re.compile(r"^(~|nul
 _TextLoader.add_implicit_resolver("tag:yaml.org,2002:merge", re.compile(r"^<<$"), None)
 
 
+def _text_of(path: Path) -> str:
+    try:
+        return decode(path.read_bytes())
+    except InputError:
+        raise InputError(f"{path} is not text. Save the study as UTF-8.") from None
+
+
 def read_yaml(path: Path) -> dict[str, Any]:
     try:
         if path.stat().st_size > MOST_BYTES:
             raise InputError(f"{path} is over {MOST_BYTES:,} bytes, so it is no study. Name the YAML file.")
-        content = yaml.load(path.read_bytes(), _TextLoader)
+        content = yaml.load(_text_of(path), _TextLoader)
     except OSError as error:
         raise InputError(f"Cannot read the study {path}: {error.strerror}.") from None
-    except yaml.reader.ReaderError:
-        raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
     except (yaml.YAMLError, RecursionError) as error:
         raise InputError(f"{path} is not valid YAML (indent with spaces, not tabs): {error}") from None
     if not isinstance(content, dict):
-        raise InputError(f"{path} must hold `key: value` lines. `paintrace init` writes an example.")
+        raise InputError(f"{path} must hold `key: value` lines. `paintrace init FOLDER` writes a study.")
     return content
