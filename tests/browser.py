@@ -14,6 +14,7 @@ QUIET = (
     "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking "
     "--disable-component-update --disable-sync --window-size=1100,1000"
 )
+KEY_CODES = {"Tab": 9, "ArrowLeft": 37, "ArrowUp": 38, "ArrowRight": 39, "ArrowDown": 40}
 PATIENCE = 60  # seconds
 
 
@@ -56,8 +57,13 @@ class Browser:
         """With `media="print"`, the page is laid out by its rules for paper."""
         self.call("Emulation.setDeviceMetricsOverride", width=width, height=height, deviceScaleFactor=1, mobile=False)
         self.call("Emulation.setEmulatedMedia", media=media)
+        self.value("window.onbeforeunload = null")  # the page before may hold an earlier test's unsaved work
+        self.load("Page.navigate", url=page.as_uri())
+
+    def load(self, method, **params):
+        """Make a call that loads a page, and wait for it."""
         self.events.clear()
-        self.call("Page.navigate", url=page.as_uri())
+        self.call(method, **params)
         self.wait_for(lambda event: event.get("method") == "Page.loadEventFired")
 
     def screenshot(self, path, top=0, height=None):
@@ -85,18 +91,25 @@ class Browser:
         self.value(f"{_by_id(name)}.value = {json.dumps(value)}")
         self.value(f"for (const kind of ['input', 'change']) {_by_id(name)}.dispatchEvent(new Event(kind))")
 
-    def click(self, name):
-        self.value(f"{_by_id(name)}.scrollIntoView()")
+    def click(self, name, across=0.5):
+        self.value(f"{_by_id(name)}.scrollIntoView({{block: 'nearest'}})")
         box = self.value(f"{_by_id(name)}.getBoundingClientRect().toJSON()")
-        place = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
+        place = {"x": box["x"] + across * box["width"], "y": box["y"] + box["height"] / 2}
         for kind in ("mousePressed", "mouseReleased"):
             self.call("Input.dispatchMouseEvent", type=kind, button="left", clickCount=1, **place)
 
     def press(self, key):
-        self.call("Input.dispatchKeyEvent", type="keyDown", key=key)
+        """With its code and text, so that the browser also does what the key usually does."""
+        event = {"key": key, "windowsVirtualKeyCode": KEY_CODES.get(key) or ord(key.upper())}
+        self.call("Input.dispatchKeyEvent", type="keyDown", text=key if len(key) == 1 else "", **event)
+        self.call("Input.dispatchKeyEvent", type="keyUp", **event)
+
+    def wait_until(self, condition):
+        self.value(f"new Promise((done) => setInterval(() => ({condition}) && done(), 10))")
 
     def download(self, button, folder):
         self.call("Browser.setDownloadBehavior", behavior="allow", downloadPath=str(folder), eventsEnabled=True)
+        self.events = [event for event in self.events if "download" not in event.get("method", "")]  # earlier ones
         self.click(button)
         self.wait_for(lambda event: event.get("params", {}).get("state") == "completed")
         (saved,) = folder.iterdir()

@@ -106,7 +106,8 @@ def simulate(
     try:
         _claim(folder, size)
         if report:
-            report(f"Simulating {count:,} recordings, {total:,} frames, about {_size_text(size)}, in {folder}")
+            recordings = "1 recording" if count == 1 else f"{count:,} recordings"
+            report(f"Simulating {recordings}, {total:,} frames, about {_size_text(size)}, in {folder}")
         # The marker comes first and the study last, so an interrupted run is marked and cannot be run.
         marker = f"Everything in this folder is simulated. It shows no real person.\n{kind}: {design}\n"
         (folder / SIMULATED_MARKER).write_text(marker, encoding="utf-8")

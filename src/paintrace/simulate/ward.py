@@ -42,7 +42,7 @@ class Ward:
         for patient, day, score, frames in zip(self.patients, self.days, self.scores, self.lengths, strict=True):
             subject = f"p{patient + 1:0{max(2, len(str(len(self.ages))))}}"
             sequence = f"{subject}_day{day}"
-            clip, rng = self.design.film(patient, day, score / 10, frames, FPS)
+            clip, rng = self.design.film(int(patient), day, score / 10, frames, FPS)
             if self.design.openpose:
                 path = f"recordings/{sequence}.zip"
                 write_zip(folder / path, openpose_files(clip, CAMERA, rng, sequence + "_{:012}_keypoints.json"))

@@ -1,93 +1,139 @@
 """One recording as the page needs it. It is shown whole, so that an earlier trim can also be widened."""
 
-import base64
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
 
 from paintrace.datasets.folders import marked_simulated, trim_files
 from paintrace.errors import InputError
-from paintrace.recordings.layouts import BLENDSHAPE_NAMES, BLENDSHAPES, Layout
-from paintrace.recordings.read import form_of
 from paintrace.recordings.readers import read_recording
 from paintrace.recordings.recording import Recording
 from paintrace.recordings.sample import Sample
+from paintrace.video.kinds import is_video
+from paintrace.viewer.drawn import Series, bars_of, face_alone, face_in_picture
+from paintrace.viewer.pictures import Pictures, pictures_of, tracked_once
 
-STEPS = 16_000  # that stand for 1 in the page's 16-bit numbers
-# Of the standard points: the jaw, brows and nose, then the eyes and lips, which are closed.
-_OPEN_LINES = (range(17), range(17, 22), range(22, 27), range(27, 31), range(31, 36))
-_CLOSED_LINES = (range(36, 42), range(42, 48), range(48, 60), range(60, 68))
-
-
-def scene_of(sample: Sample, **reading: Any) -> dict[str, Any]:
-    trims = trim_files(sample.sources)
-    sources = [source for source in sample.sources if source not in trims] or trims
-    try:
-        recording, timed = read_recording(*sources, start=0, **reading), True  # only times can place a start
-    except InputError:
-        reading["fps"] = sample.fps
-        recording, timed = read_recording(*sources, **reading), False
-    marks, problems = _marks(recording, sample, reading) if trims else ([0, len(recording) - 1], [])
-    target = Path(trims[0] if trims else f"{sources[0]}.clip.json")
-    notes = [*problems, *(f"{trim} trims it too. Delete that file, or only the overlap is kept." for trim in trims[1:])]
-    if not timed:
-        notes.append(
-            f"The file holds no times. A study that uses its trim must set `fps` to {sample.fps:g}."
-            if sample.fps
-            else "The file holds no times. To trim it, give `paintrace view` its frame rate with --fps."
-        )
-    times, following = recording.times, np.append(recording.times[1:], np.inf)
-    return {
-        "name": sample.sequence,
-        "form": form_of(recording) + ", simulated" * marked_simulated(sources),
-        "notes": [*notes, *recording.notes],
-        "fps": recording.fps,
-        "starts": times.round(4).tolist(),
-        "ends": np.minimum(times + 1 / recording.fps, following).round(4).tolist(),  # a trim's end is not included
-        "stretches": recording.stretches.tolist(),
-        "filled": np.flatnonzero(recording.filled).tolist(),
-        "marks": marks,
-        "trim": {"name": target.name, "folder": str(target.parent), "exists": bool(trims)},
-        "canTrim": timed or sample.fps is not None,
-        "steps": STEPS,
-        **_points(recording),
-        "blendshapes": _packed(recording.blendshape_values),
-        "blendshapeNames": BLENDSHAPE_NAMES,
-        "blendshapeRegions": _regions(BLENDSHAPES),
-    }
+if TYPE_CHECKING:
+    from paintrace.viewer.curves import Curves, Scorer
 
 
-def _marks(whole: Recording, sample: Sample, reading: dict[str, Any]) -> tuple[list[int], list[str]]:
-    """The first and last frame that the present trim keeps. A faulty trim is noted, so that it can be replaced."""
-    try:
-        kept = read_recording(*sample.sources, **reading).times
-    except InputError as error:
-        return [0, len(whole) - 1], [f"The present trim cannot be used. {error}"]
-    return [int(np.abs(whole.times - time).argmin()) for time in (kept[0], kept[-1])], []
+@dataclass(frozen=True)
+class PageSettings:
+    """What holds for every recording of a page."""
+
+    reading: dict[str, Any]  # keywords of `read_recording`
+    picture_stride: int
+    scorer: "Scorer | None"
 
 
-def _points(recording: Recording) -> dict[str, Any]:
-    """Each frame is centred, and all share the scale that fits them into the unit ball."""
+class TrimFile(Struct):
+    """Where a saved trim belongs."""
+
+    name: str
+    folder: str
+    exists: bool
+
+
+class Scene(Struct):
+    about: str
+    notes: list[str]
+    starts: list[float]  # of each frame, in seconds
+    ends: list[float]  # a trim's end is not included
+    stretches: list[int]
+    filled: list[int]  # frame numbers
+    marks: tuple[int, int]  # the first and last frame that the present trim keeps
+    trim: TrimFile | None  # None without times to trim by
+    face: Series | None
+    bars: Series | None
+    pictures: Pictures | None
+    curves: "Curves | None"
+
+
+def scene_of(sample: Sample, settings: PageSettings) -> Scene:
+    if not is_video(sample.sources[0]):
+        return _scene(sample, sample, settings)
+    with tracked_once(sample) as tracked:
+        return _scene(sample, tracked, settings)
+
+
+def _scene(given: Sample, landmarks: Sample, settings: PageSettings) -> Scene:
+    """`landmarks` is the given sample, with a video's landmark file in the video's place."""
+    reading = settings.reading
+    trims = trim_files(given.sources)
+    # A trim that is named alone is left for the reader to refuse.
+    untrimmed = [source for source in landmarks.sources if source not in trims] or trims
+    recording = read_recording(*untrimmed, **reading)
+    notes = [f"{trim} trims it too. Delete that file, or only the overlap is kept." for trim in trims[1:]]
+    if not recording.timed and given.fps:
+        reading = reading | {"fps": given.fps}
+        recording = read_recording(*untrimmed, **reading)
+        notes.append(f"The file holds no times. A study that uses its trim must set `fps` to {given.fps:g}.")
+    elif not recording.timed:
+        notes.append("The file holds no times. To trim it, give `paintrace view` its frame rate with --fps.")
+
+    marks = 0, len(recording) - 1
+    if trims:
+        try:
+            marks = _nearest_frames(recording, read_recording(*landmarks.sources, **reading))
+        except InputError as error:  # noted, so that the trim can be replaced
+            reason = str(error).replace(landmarks.sources[0], given.sources[0])
+            notes.insert(0, f"The present trim cannot be used. {reason}")
+            landmarks = replace(landmarks, sources=tuple(untrimmed))
+
+    face, pictures = _face_and_pictures(given, recording, settings)
+    if pictures and settings.picture_stride > 1:
+        notes.append("To keep the page small, it holds only some of the pictures. Each is shown with its own points.")
+    following = np.append(recording.times[1:], np.inf)
+    return Scene(
+        about=_about(recording, marked_simulated(given.sources)),
+        notes=[*notes, *recording.notes],
+        starts=recording.times.round(4).tolist(),
+        ends=np.minimum(recording.times + 1 / recording.fps, following).round(4).tolist(),
+        stretches=recording.stretches.tolist(),
+        filled=np.flatnonzero(recording.filled).tolist(),
+        marks=marks,
+        trim=_trim_file(given, trims) if recording.timed else None,
+        face=face,
+        bars=bars_of(recording),
+        pictures=pictures,
+        curves=settings.scorer.curves(landmarks, recording) if settings.scorer else None,
+    )
+
+
+def _nearest_frames(whole: Recording, kept: Recording) -> tuple[int, int]:
+    first, last = (int(np.abs(whole.times - time).argmin()) for time in kept.times[[0, -1]])
+    return first, last
+
+
+def _trim_file(sample: Sample, trims: list[str]) -> TrimFile:
+    path = Path(trims[0] if trims else f"{sample.sources[0]}.clip.json")
+    return TrimFile(path.name, str(path.parent), exists=bool(trims))
+
+
+def _face_and_pictures(
+    sample: Sample, recording: Recording, settings: PageSettings
+) -> tuple[Series | None, Pictures | None]:
+    """Points that were asked for in 3D are there to be turned, which a picture cannot follow."""
     if recording.points is None:
-        return {"points": "", "dimensions": 0, "regions": [], "lines": []}
-    centred = recording.points - recording.points.mean(axis=1, keepdims=True)
-    standard = recording.layout.standard
-    lines = [[standard[number] for number in line if number in standard] for line in _OPEN_LINES + _CLOSED_LINES]
-    return {
-        "points": _packed(centred / np.linalg.norm(centred, axis=2).max()),
-        "dimensions": centred.shape[2],
-        "regions": _regions(recording.layout),
-        "lines": [line + line[:1] * (i >= len(_OPEN_LINES)) for i, line in enumerate(lines)],
-    }
+        return None, None
+    if settings.reading["features"] in ("3d", "mesh") or not is_video(sample.sources[0]):
+        return face_alone(recording.points, recording.layout), None
+    pictures = pictures_of(sample.sources[0], recording.fps, settings.picture_stride)
+    return face_in_picture(recording.points, recording.layout, pictures.width, pictures.height), pictures
 
 
-def _regions(layout: Layout) -> list[str]:
-    names = {index: name for name, members in layout.regions.items() for index in members}
-    return [names.get(index, "other") for index in range(layout.size)]
-
-
-def _packed(values: np.ndarray | None) -> str:
-    if values is None:
-        return ""
-    return base64.b64encode(np.rint(values.clip(-2, 2) * STEPS).astype("<i2").tobytes()).decode()
+def _about(recording: Recording, simulated: bool) -> str:
+    contents = []
+    if recording.points is not None:
+        _, count, dimensions = recording.points.shape
+        contents.append(f"{count} points in {dimensions}D")
+    if recording.blendshape_values is not None:
+        contents.append("blendshapes")
+    text = " and ".join(contents) or "action units"
+    if simulated:
+        text += ", simulated"
+    return f"{text}: {len(recording)} frames at {recording.fps:.4g} a second, {recording.filled.sum()} filled"

@@ -1,125 +1,155 @@
 const element = (id) => document.getElementById(id);
-const scenes = JSON.parse(element("scenes").textContent);
-let scene, points, shapes;
-let frame = 0;
+const sceneTexts = document.querySelectorAll("script.scene");
+const scenes = []; // each is parsed when it is first opened, and then keeps its marks
+let scene;
+let time = 0;
 let playing = null; // the page's clock and the recording's when playing began
 
-function openScene() {
-  scene = scenes[element("recording").selectedIndex];
-  points = scene.points && new Series(scene, scene.points, scene.regions, scene.dimensions);
-  shapes = scene.blendshapes && new Series(scene, scene.blendshapes, scene.blendshapeRegions, 1);
-  element("face").hidden = !points;
-  element("bars").hidden = !shapes;
-  element("turning").hidden = scene.dimensions !== 3;
-  element("frame").max = scene.starts.length - 1;
-  element("about").textContent =
-    `${scene.form}: ${scene.starts.length} frames at ${+scene.fps.toFixed(2)} a second, ${scene.filled.length} filled`;
-  element("notes").replaceChildren(...scene.notes.map((note) => created("li", note)));
-  for (const id of ["mark-start", "mark-end", "clear", "save"]) element(id).disabled = !scene.canTrim;
-  setMarks(...scene.marks);
-  seek(scene.marks[0]);
-}
-
-function created(tag, ...content) {
-  const node = document.createElement(tag);
+function created(tag, properties, ...content) {
+  const node = Object.assign(document.createElement(tag), properties);
   node.append(...content);
   return node;
 }
 
+function openScene() {
+  const { selectedIndex: index, value: name } = element("recording");
+  scenes[index] ??= new Scene(JSON.parse(sceneTexts[index].textContent));
+  scene = scenes[index];
+  history.replaceState({ name }, "");
+  const aspect = scene.pictures ? scene.pictures.width / scene.pictures.height : 1;
+  element("stage").style.setProperty("--aspect", aspect);
+  element("face").width = CANVAS_SIDE * Math.min(aspect, 1);
+  element("face").height = CANVAS_SIDE / Math.max(aspect, 1);
+  element("stage").hidden = !scene.face;
+  element("bars").hidden = !scene.bars;
+  element("picture").hidden = element("overlaying").hidden = !scene.pictures;
+  element("turning").hidden = scene.face?.width !== 3;
+  element("frame").max = scene.lastFrame;
+  element("about").replaceChildren(created("code", {}, name), ` holds ${scene.about}`);
+  element("notes").replaceChildren(...scene.notes.map((note) => created("li", {}, note)));
+  for (const id of ["mark-start", "mark-end", "clear", "save"]) element(id).disabled = !scene.trim;
+  if (scene.curves) element("actions").replaceChildren(...scene.curves.actions.map(actionRow));
+  showLegend();
+  showTrim();
+  drawCurves();
+  seek(scene.clip.start);
+}
+
+function actionRow(action) {
+  const label = created("span", {}, `${action.title} `, created("output", { ariaLive: "off" }));
+  return created("div", { className: "action" }, created("canvas", { role: "img", ariaLabel: action.title }), label);
+}
+
 function showKey(id, colours) {
   element(id).replaceChildren(...Object.entries(colours).map(([name, colour]) => {
-    const swatch = Object.assign(created("span"), { className: "swatch" });
+    const swatch = created("span", { className: "swatch" });
     swatch.style.background = colour;
-    return created("span", swatch, name);
+    return created("span", {}, swatch, name);
   }));
 }
 
-function draw() {
+function showLegend() {
+  showKey("legend", legendOf(scene, element("colouring").value));
+}
+
+function showTrim() {
+  drawTimeline(element("timeline"), scene);
+  labelOptions(element("recording"), (index) => scenes[index]?.unsaved);
+  element("unsaved").textContent = scene.unsaved ? "Not saved" : "";
+  element("trim").hidden = !scene.trim;
+  if (!scene.trim) return;
+  const { name, folder, exists } = scene.trim;
+  const { start, end } = scene.clip;
+  const [first, last] = scene.marks;
+  const count = first === last ? "1 frame" : `${last - first + 1} frames`;
+  element("trim").replaceChildren(
+    `Keeps ${start.toFixed(3)} s to ${end.toFixed(3)} s (${count}). Put the saved file in `,
+    created("code", {}, folder),
+    ", named exactly ",
+    created("code", {}, name),
+    exists ? ", in place of the one there." : ".",
+  );
+}
+
+function drawCurves() {
+  if (!scene.curves) return;
+  drawScores(element("scores"), scene);
+  const canvases = element("actions").querySelectorAll("canvas");
+  scene.curves.actions.forEach((action, row) => drawAction(canvases[row], scene, action));
+}
+
+/** Everything that changes with the time. */
+function drawMoment() {
+  const frame = scene.frameAt(time);
   const colouring = element("colouring").value;
-  const filled = scene.filled.includes(frame);
-  if (points) drawFace(element("face"), points, frame, colouring, element("turn").valueAsNumber);
-  if (shapes) drawBars(element("bars"), shapes, frame, colouring);
-  drawTimeline(element("timeline"), scene, scene.marks, frame);
-  showKey("legend", colouring === "region" ? REGION_COLOURS : { still: speedColour(0), fastest: speedColour(1) });
-  element("screen").classList.toggle("filled", filled);
-  element("frame").value = frame;
-  element("position").textContent = `${scene.starts[frame].toFixed(3)} s${filled ? ", filled in" : ""}`;
+  if (scene.face) {
+    const faceFrame = scene.pictures ? showPicture() : frame;
+    drawFace(element("face"), scene.face, faceFrame, colouring, element("turn").valueAsNumber);
+  }
+  if (scene.bars) drawBars(element("bars"), scene.bars, frame, colouring);
+  if (scene.curves) showValues(frame);
+  for (const cursor of document.querySelectorAll(".cursor")) cursor.style.left = `${(100 * time) / scene.duration}%`;
+  element("screen").classList.toggle("filled", scene.filled.has(frame));
+  element("frame").value = scene.frameUpTo(time);
+  element("position").textContent = positionText(frame);
+}
+
+/** Gives the frame to draw over it. A long video has fewer pictures than frames, and the points must be its own. */
+function showPicture() {
+  const { times, jpegs } = scene.pictures;
+  const index = indexAt(times, time);
+  const address = `data:image/jpeg;base64,${jpegs[index]}`;
+  if (element("picture").src !== address) element("picture").src = address;
+  return element("overlay").checked ? scene.frameAt(times[index]) : null;
+}
+
+function positionText(frame) {
+  if (frame === null) return `${time.toFixed(3)} s, no usable face`;
+  const text = `${scene.starts[frame].toFixed(3)} s`;
+  return scene.filled.has(frame) ? `${text}, filled in` : text;
+}
+
+function showValues(frame) {
+  const readings = element("actions").querySelectorAll("output");
+  scene.curves.actions.forEach(({ values, digits, unit }, row) => {
+    readings[row].textContent = frame === null ? "" : values[frame].toFixed(digits) + unit;
+  });
+  element("score").textContent = scoreText(scene.curves);
+}
+
+function scoreText({ windows, digits }) {
+  const scored = windows.findLast(({ start, end }) => start <= time + SAME_TIME && time < end);
+  if (!scored) return "No score for this moment.";
+  const [score, lower, upper] = [scored.prediction, scored.lower, scored.upper].map((value) => value.toFixed(digits));
+  const text = `${score} (${lower} to ${upper}) from ${rounded(scored.start, 1)} s to ${rounded(scored.end, 1)} s`;
+  return scored.unfamiliar ? `${text}. Unlike anything in training: do not trust it.` : text;
 }
 
 function seek(wanted) {
   playing = null;
   element("play").textContent = "Play";
-  frame = Math.min(Math.max(wanted, 0), scene.starts.length - 1);
-  draw();
+  time = Math.min(Math.max(wanted, 0), scene.duration);
+  drawMoment();
 }
 
-function frameAt(time) {
-  return Math.max(scene.starts.findLastIndex((start) => start <= time), 0);
+function seekFrame(frame) {
+  seek(scene.starts[Math.min(Math.max(frame, 0), scene.lastFrame)]);
 }
 
+/** Plays what the marks keep: onwards if the present moment is inside them, and otherwise from the start mark. */
 function playOrPause() {
-  if (playing) return seek(frame);
-  const from = frame === scene.starts.length - 1 ? 0 : frame;
-  const run = (playing = { clock: performance.now(), time: scene.starts[from] });
+  if (playing) return seek(time);
+  const markedTimes = () => scene.marks.map((frame) => scene.starts[frame]);
+  const [first, last] = markedTimes();
+  const run = { clock: performance.now(), time: first <= time && time < last ? time : first };
+  playing = run;
   element("play").textContent = "Pause";
   requestAnimationFrame(function advance() {
     if (playing !== run) return;
-    frame = frameAt(run.time + (performance.now() - run.clock) / 1000);
-    if (frame === scene.starts.length - 1) return seek(frame);
-    draw();
+    time = run.time + (performance.now() - run.clock) / 1000;
+    const [, end] = markedTimes(); // the marks may be set while it plays
+    if (time >= end) return seek(end);
+    drawMoment();
     requestAnimationFrame(advance);
   });
 }
-
-function clip() {
-  return { start: scene.starts[scene.marks[0]], end: scene.ends[scene.marks[1]] };
-}
-
-function setMarks(first, last) {
-  scene.marks = [first, last];
-  const { name, folder, exists } = scene.trim;
-  element("trim").replaceChildren(
-    `Keeps ${clip().start.toFixed(3)} s to ${clip().end.toFixed(3)} s (${last - first + 1} frames). Put the saved file in `,
-    created("code", folder), ", named exactly ", created("code", name), exists ? ", in place of the one there." : ".",
-  );
-  element("trim").hidden = !scene.canTrim;
-}
-
-function mark(first, last) {
-  setMarks(first, last);
-  draw();
-}
-
-function save() {
-  const link = Object.assign(created("a"), { download: scene.trim.name });
-  link.href = URL.createObjectURL(new Blob([JSON.stringify(clip()) + "\n"], { type: "application/json" }));
-  link.click();
-}
-
-const lastFrame = () => scene.starts.length - 1;
-element("recording").append(...scenes.map((each) => created("option", each.name)));
-element("recording").onchange = openScene;
-element("colouring").onchange = element("turn").oninput = draw;
-element("frame").oninput = (event) => seek(event.target.valueAsNumber);
-element("timeline").onclick = (event) => seek(frameAt((event.offsetX / event.target.clientWidth) * scene.ends.at(-1)));
-element("play").onclick = playOrPause;
-// A mark beyond the other one sends that to the recording's edge, so that a trim is never empty.
-element("mark-start").onclick = () => mark(frame, frame <= scene.marks[1] ? scene.marks[1] : lastFrame());
-element("mark-end").onclick = () => mark(frame >= scene.marks[0] ? scene.marks[0] : 0, frame);
-element("clear").onclick = () => mark(0, lastFrame());
-element("save").onclick = save;
-document.onkeydown = (event) => {
-  const action = {
-    " ": playOrPause,
-    arrowleft: () => seek(frame - 1),
-    arrowright: () => seek(frame + 1),
-    i: () => element("mark-start").click(),
-    o: () => element("mark-end").click(),
-  }[event.key.toLowerCase()];
-  const ownKey = event.target.matches("select, #turn") || event.ctrlKey || event.metaKey || event.altKey;
-  if (!action || ownKey) return;
-  event.preventDefault();
-  action();
-};
-showKey("key", TIMELINE_COLOURS);
-openScene();

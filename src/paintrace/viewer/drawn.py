@@ -1,0 +1,71 @@
+"""What the page draws in each frame: the face's points, and bars of blendshapes or action units."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from msgspec import Struct
+
+from paintrace.recordings.layouts import BLENDSHAPE_NAMES, BLENDSHAPES, Layout
+from paintrace.recordings.recording import Recording
+
+STEPS = 16_000  # that stand for 1 in the page's 16-bit numbers, which so reach from -2 to 2
+FACE_RADIUS = 0.95  # where the canvas's edge is 1
+NO_REGION = "other"
+# Of the standard points: the jaw, brows and nose, then the eyes and lips.
+_OPEN_LINES = (range(17), range(17, 22), range(22, 27), range(27, 31), range(31, 36))
+_LOOPS = (range(36, 42), range(42, 48), range(48, 60), range(60, 68))
+
+
+class Series(Struct):
+    """Values of shape (frames, items, width), where an item is a point or a bar."""
+
+    packed: bytes
+    width: int
+    regions: list[str]  # of each item
+    names: Sequence[str] = ()  # of bars
+    lines: Sequence[list[int]] = ()  # through points
+    steps: int = STEPS
+
+
+def face_alone(points: np.ndarray, layout: Layout) -> Series:
+    """Each frame is centred, and all share the scale that fits them into the canvas however they are turned."""
+    centred = points - points.mean(axis=1, keepdims=True)
+    radius = np.sqrt(np.einsum("fpa,fpa->fp", centred, centred).max())
+    return _face(centred, radius / FACE_RADIUS, layout)
+
+
+def face_in_picture(pixels: np.ndarray, layout: Layout, width: int, height: int) -> Series:
+    """Measured from the picture's centre, so that its longer side reaches from -1 to 1."""
+    centre = np.array([width, height], pixels.dtype) / 2
+    return _face(pixels[..., :2] - centre, centre.max(), layout)
+
+
+def _face(points: np.ndarray, edge: float, layout: Layout) -> Series:
+    def indices(line: range) -> list[int]:
+        return [layout.standard[number] for number in line if number in layout.standard]
+
+    lines = [indices(line) for line in _OPEN_LINES] + [[*loop, loop[0]] for loop in map(indices, _LOOPS)]
+    return Series(_packed(points, edge), points.shape[2], _regions(layout), lines=lines)
+
+
+def bars_of(recording: Recording) -> Series | None:
+    """The blendshapes, or the action units of a file that has nothing else."""
+    if recording.blendshape_values is not None:
+        return Series(_packed(recording.blendshape_values), 1, _regions(BLENDSHAPES), BLENDSHAPE_NAMES)
+    if recording.points is not None:
+        return None
+    from paintrace.trajectories.action_units import unit_shares
+
+    shares = unit_shares(recording)
+    return Series(_packed(np.column_stack(list(shares.values()))), 1, [NO_REGION] * len(shares), list(shares))
+
+
+def _regions(layout: Layout) -> list[str]:
+    names = {index: name for name, members in layout.regions.items() for index in members}
+    return [names.get(index, NO_REGION) for index in range(layout.size)]
+
+
+def _packed(values: np.ndarray, one: float = 1) -> bytes:
+    steps = values * float(STEPS / one)
+    np.clip(steps, -2 * STEPS, 2 * STEPS, out=steps)
+    return np.rint(steps, out=steps).astype("<i2").tobytes()
