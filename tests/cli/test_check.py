@@ -19,7 +19,7 @@ def test_says_what_the_study_holds_and_writes_nothing(paintrace, tmp_path, rows)
     assert re.search(r"Subjects: +4\n", out)
     assert "11 scored (2 to 3 a subject), 0 for reference, 1 left out" in out
     assert "329 of ibug68 2D at 30 a second (29 to 30 a recording), 2 filled, 1 left out" in out
-    assert f"{rows[-1]['sequence']}: Left out. The study excludes it." in out
+    assert f"Left out:\n  {rows[-1]['sequence']}: The study excludes it." in out
     assert re.search(f"{rows[0]['sequence']}: .*Filled 2 frames", out)
     bars = {int(label): int(count) for label, count in re.findall(r"^ +(\d+) +(\d+)  #+$", out, re.M)}
     assert bars == Counter(row["pain"] for row in rows[:-1])

@@ -32,7 +32,7 @@ def test_its_study_runs_once_the_sheet_is_filled(paintrace, tmp_path, rows):
     assert [(x["sequence"], x["subject"], x["pain"]) for x in sheet("data")] == [
         (x["sequence"], x["subject"], "") for x in rows
     ]
-    assert "`pain` is empty" in paintrace("check", "data")[2]
+    assert "12 without a rating" in paintrace("check", "data")[2]
     write_sheet(
         tmp_path / "data/samples.csv", [x | {"pain": y["pain"]} for x, y in zip(sheet("data"), rows, strict=True)]
     )
@@ -93,3 +93,62 @@ def test_never_overwrites(paintrace, tmp_path, name):
     (tmp_path / name).write_text("mine")
     assert paintrace("init")[0] == 1
     assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
+
+
+@pytest.mark.parametrize(
+    ("pattern", "name", "subject", "visit"),
+    [
+        ("{subject}_{visit}.npy", "ward/007_day 1.npy", "007", "day 1"),
+        ("{Subject}_{Visit}", "p1_a.npy", "p1", "a"),
+        ("{visit}/{subject}.MP4", "before/Zoë.mp4", "Zoë", "before"),
+        ("{subject}/{subject}_{visit}.npy", "P_07/P_07_b.npy", "P_07", "b"),
+        ("P_{subject}_v{visit} (*).npy", "P_07_v2 (copy).npy", "07", "2"),
+    ],
+)
+def test_a_pattern_fills_columns_from_names(paintrace, pattern, name, subject, visit):
+    arrays(name)
+    if not name.endswith(".npy"):
+        Path(f"{name}.npy").rename(name)
+    assert "taken from the pattern" in paintrace("init", "--pattern", pattern)[1]
+    assert [(line["subject"], line["visit"], line["path"]) for line in sheet(".")] == [(subject, visit, name)]
+
+
+def test_a_pattern_never_guesses_a_subject(paintrace):
+    arrays("a_1.npy", "P_07_1.npy", "other.npy")
+    out = paintrace("init", "--pattern", "{subject}_{visit}.npy")[1]
+    assert [line["subject"] for line in sheet(".")] == ["a", "", ""]
+    assert "P_07_1.npy could be cut as P | 07_1 or as P_07 | 1" in out
+    assert "other.npy does not fit" in out
+
+
+@pytest.mark.parametrize(
+    ("pattern", "message"),
+    [("{subject}-{visit}.npy", "They are named a_1.npy"), ("{subject", "in braces"), ("{path}.npy", "cannot fill")],
+)
+def test_a_wrong_pattern_writes_nothing(paintrace, tmp_path, pattern, message):
+    arrays("a_1.npy")
+    assert message in paintrace("init", "--pattern", pattern)[2]
+    assert [path.name for path in tmp_path.iterdir()] == ["a_1.npy"]
+
+
+def test_says_what_it_saw_instead_of_recordings(paintrace, tmp_path):
+    for name in ("a.mat", "b.mat", "ratings.csv"):
+        (tmp_path / name).write_text("id,pain\n1,2\n")
+    status, _, err = paintrace("init")
+    assert (status, len(list(tmp_path.iterdir()))) == (1, 3)
+    assert "2 .mat, 1 .csv" in err and "ratings.csv: " in err
+    assert paintrace("init", "typo")[0] == 1
+    assert not (tmp_path / "typo").exists()
+
+
+def test_lists_videos_unless_they_are_tracked_already(paintrace, tmp_path):
+    arrays("out/b.npy")
+    for name in ("IMG_1.MOV", "b.mp4", "stills/1.png", "stills/2.png", "out/b_aligned/1.bmp", "out/b_aligned/2.bmp"):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).touch()
+    assert "b.mp4: is tracked already" in paintrace("init")[1]
+    assert {line["sequence"]: line["path"] for line in sheet(".")} == {
+        "IMG_1": "IMG_1.MOV",
+        "b": "out/b.npy",
+        "stills": "stills",
+    }

@@ -49,3 +49,16 @@ def test_a_name_is_never_a_pattern(part_a, tmp_path):
 def test_a_name_escapes_no_folder(part_a, refusal, write, subject, name):
     write("points/other")
     assert "cannot be a file's name" in refusal(part_a([(subject, 1, name)]))
+
+
+@pytest.mark.parametrize("label", ["Class_ID", "class id"])
+def test_its_own_label_has_one_spelling(part_a, label):
+    dataset = part_a(label=label)
+    assert dataset == part_a(label="class_id")
+    assert list_dataset(dataset).scale == (0, 4)
+
+
+@pytest.mark.parametrize("folder", ["video", "video/video"])
+def test_its_videos_serve_without_landmarks(part_a, write, folder):
+    videos = [(write(f"PartA/{folder}/{subject}/{name}.mp4"),) for subject, _, name in CLIPS]
+    assert [sample.sources for sample in list_dataset(part_a(landmarks=None)).samples] == videos

@@ -68,3 +68,11 @@ def test_keys_must_pair_off(scored, write, refusal):
 def test_bad_keys(scored, write, refusal, keys, message):
     write(f"data/p2/{TAKE}-face.zip")
     assert message in refusal(scored("2,1,4,7", **keys))
+
+
+def test_a_recording_without_a_score_is_left_out(write, tmp_path):
+    for take in (TAKE, OTHER):
+        write(f"data/p/{take}-face.zip")
+    scores = write("scores.csv", "ID,collection,rating,pain\n2,1,4,7\n10,3,1,NA\n10,3,2,NA")
+    listing = list_dataset(Dataset(kind="lee", path=str(tmp_path / "data"), scores=scores, columns={"patient": "ID"}))
+    assert (listing.labels, [sample.sequence for sample in listing.unrated]) == ({"2_1_4": 7}, ["10_3_1"])

@@ -63,3 +63,11 @@ def test_problems_in_either_tree(archive, write, refusal):
 )
 def test_bad_keys(archive, refusal, keys, message):
     assert message in refusal(archive(**keys))
+
+
+@pytest.mark.parametrize("folder", ["Images", "Images/Images"])
+def test_its_images_serve_if_they_are_alone_or_named(archive, tmp_path, folder):
+    sources = (str(tmp_path / folder / "043-jh043" / "jh043t1afaff"),)
+    assert list_dataset(archive(folder)).samples[0].sources == sources
+    assert "AAM_landmarks" in list_dataset(archive()).samples[0].sources[0]
+    assert list_dataset(Dataset(kind="unbc", path=str(tmp_path / "Images"))).samples[0].sources == sources

@@ -1,6 +1,7 @@
 """Check a study and read all its recordings, without computing or writing anything.
 
 It lists every problem, or says what the study holds and roughly what it will cost.
+Of videos it reads the headers alone, and tracks nothing.
 
 example:
   paintrace check study.yaml

@@ -5,21 +5,19 @@ from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
 
-from paintrace.datasets.folders import children, natural_order
+from paintrace.cli.finder import Finder, without_suffix
+from paintrace.cli.name_pattern import NamePattern
+from paintrace.datasets.folders import natural_order
 from paintrace.datasets.lee import take_at
-from paintrace.errors import InputError, raise_problems
+from paintrace.errors import InputError, raise_problems, some_of
 from paintrace.files.csv_files import as_text, csv_text
 from paintrace.files.storage import write_text
-from paintrace.recordings.readers.choice import format_of
-from paintrace.recordings.readers.formats import livelink
-from paintrace.recordings.readers.source import TABLE_SUFFIXES
+from paintrace.methods.catalogue import BUILT_IN
+from paintrace.study.settings import DEFAULT_METHODS
 
 STUDY, SHEET, LABEL = "study.yaml", "samples.csv", "pain"
 LEAST_SUBJECT_FOLDERS = 3  # two are more likely conditions, such as before and after
-_WHOLE_RECORDING = re.compile(rf"({'|'.join(map(re.escape, (*TABLE_SUFFIXES, '.npy', '.zip')))})(\.gz)?(\.gpg)?$", re.I)
-_FRAME_ENDINGS = (".json", ".pts", "_aam.txt")
-_NEVER_RECORDINGS = ("results", "frame_log.csv")  # ours, and Live Link Face's
-_LIVE_LINK_COPY = re.compile(r"_(raw|cal|neutral)(?=\.csv$)")
+_NAMES_SHOWN = 3
 
 _TEMPLATE = """\
 # `paintrace check study.yaml` checks this study, and `paintrace run study.yaml` runs it.
@@ -27,9 +25,10 @@ _TEMPLATE = """\
 name: {name}  # outputs go to results/NAME/ in the working folder
 
 dataset:
-  path: {sheet}  # a line for each recording: sequence, subject, path and the label
-  label: {label}  # the column to predict
+  path: {sheet}  # a line for each recording: subject, path and the label
+  label: {label}  # the column to predict; a line where it is empty is left out
   scale: [0, 10]  # its least and greatest possible value
+  # columns: {{subject: Record ID, path: file}}  # to use a sheet of your own, with its own headers
   # covariates: [age, sex]  # further columns, to show whether the face adds anything to them
   # exclude: [name]  # subjects or sequences to leave out
   reading:
@@ -37,8 +36,8 @@ dataset:
     # image_size: [1280, 720]  # for coordinates that were divided by it, as MediaPipe's are
     # column_order: interleaved  # for unnamed columns: interleaved (x, y, x, y) or blocks (all x, then all y)
 
-# recommended, gram_gak, deepfacelift or misvm. The first is the main one, and the controls always run.
-methods: [recommended, gram_gak]
+# Any of {built_in}. The first is the main one, and the controls always run.
+methods: [{methods}]
 
 # loso leaves one subject out. 5-fold (or any K) is faster with many subjects.
 protocols: [loso]
@@ -47,86 +46,86 @@ protocols: [loso]
 # or reference (those with `yes` in the sheet's `reference` column, such as a clip at rest).
 calibration: none
 
-# auto, 2d, 3d, mesh or blendshapes.
+# auto, 2d, 3d, mesh, blendshapes or action_units.
 features: auto
 """
 
+Line = dict[str, str]
+
 
 class Started(NamedTuple):
-    recordings: int
-    subjects: list[str]  # taken from folders' names; empty if the column is left to fill
+    lines: list[Line]  # of the sheet
+    from_pattern: list[str]  # the columns that it filled
     skipped: list[str]  # why, for each file that might have been a recording
+    unfilled: list[str]  # why, for each recording whose name the pattern did not settle
 
 
-def start_study(folder: Path) -> Started:
-    """Write the study and the sheet into the folder, unless either is there."""
+def start_study(folder: Path, pattern: str | None = None) -> Started:
+    """Write the study and the sheet into the folder, unless either is there or it holds no recording."""
     folder = folder.resolve()
+    name_pattern = None if pattern is None else NamePattern(pattern)
     taken = [path for path in (folder / STUDY, folder / SHEET) if path.exists() or path.is_symlink()]
     raise_problems([f"{path} exists, and is never overwritten. Move it away to start again." for path in taken])
-    finder = _Finder()
+    finder = Finder()
+    paths = _recordings(finder, folder)
+    lines = [
+        {"sequence": sequence, "subject": subject, "path": _path_cell(path)}
+        for sequence, subject, path in zip(_sequences(paths), _subjects(paths), paths, strict=True)
+    ]
+    from_pattern = name_pattern.columns if name_pattern else []
+    unfilled = _fill(lines, paths, name_pattern) if name_pattern else []
+    sheet = csv_text(list(dict.fromkeys(["sequence", "subject", "path", *from_pattern, LABEL, "reference"])), lines)
+    write_text(folder / SHEET, sheet if sheet.isascii() else "\ufeff" + sheet)  # or Excel would garble the accents
+    name = re.sub(r"\W+", "_", folder.name).strip("_")[:60] or "study"
+    methods = {"built_in": ", ".join(BUILT_IN), "methods": ", ".join(DEFAULT_METHODS)}
+    write_text(folder / STUDY, _TEMPLATE.format(name=f'"{name}"', sheet=SHEET, label=LABEL, **methods))
+    return Started(lines, from_pattern, finder.skipped, unfilled)
+
+
+def _recordings(finder: Finder, folder: Path) -> list[Path]:
+    """Their paths from the folder, in order."""
+    if not folder.is_dir():
+        raise InputError(f"{folder} is not a folder. Name the one that holds the recordings.")
     found = finder.recordings_in(folder)
+    if not found:
+        raise InputError(
+            f"Found no recording in {folder}, and wrote nothing. Name a folder of videos, or of a tracker's files. "
+            + finder.what_was_seen()
+        )
     if found == [folder]:
         raise InputError(f"{folder} is itself one recording. Name the folder that holds them all.")
-    if found and take_at(found[0]):
+    if take_at(found[0]):
         raise InputError(
             f"{folder} has Lee et al.'s layout, which needs no sample sheet. Write a study with `kind: lee`, "
             "`path` and `scores` under `dataset:`."
         )
-    paths = sorted((path.relative_to(folder) for path in found), key=lambda path: natural_order(path.as_posix()))
-    subjects = _subjects(paths)
-    rows = [
-        {"sequence": sequence, "subject": subject, "path": _path_cell(path)}
-        for sequence, subject, path in zip(_sequences(paths), subjects, paths, strict=True)
-    ]
-    sheet = csv_text(("sequence", "subject", "path", LABEL, "reference"), rows)
-    write_text(folder / SHEET, sheet if sheet.isascii() else "\ufeff" + sheet)  # or Excel would garble the accents
-    name = re.sub(r"\W+", "_", folder.name).strip("_")[:60] or "study"
-    write_text(folder / STUDY, _TEMPLATE.format(name=f'"{name}"', sheet=SHEET, label=LABEL))
-    return Started(len(paths), list(dict.fromkeys(filter(None, subjects))), finder.skipped)
+    return sorted((path.relative_to(folder) for path in found), key=lambda path: natural_order(path.as_posix()))
 
 
-class _Finder:
-    def __init__(self) -> None:
-        self.skipped: list[str] = []
-        self._seen: set[Path] = set()
-
-    def recordings_in(self, folder: Path) -> list[Path]:
-        if folder.resolve() in self._seen:  # a link back
-            return []
-        self._seen.add(folder.resolve())
-        paths = [path for path in children(folder) if path.name not in _NEVER_RECORDINGS]
-        found = [each for path in paths if path.is_dir() for each in self.recordings_in(path)]
-        whole = [path for path in paths if not path.name.lower().endswith(_FRAME_ENDINGS)]
-        if not found and len(whole) < len(paths) and format_of(str(folder)):
-            return [folder]
-        files = [path for path in whole if _WHOLE_RECORDING.search(path.name) and path.is_file()]
-        return found + [path for path in files if self._is_recording(path)]
-
-    def _is_recording(self, path: Path) -> bool:
-        try:
-            kind = format_of(str(path))
-        except InputError as error:
-            self.skipped.append(str(error))
-            return False
-        if kind is None:
-            self.skipped.append(f"{path}: holds no landmarks in a known format.")
-        elif kind is livelink.FORMAT and (better := _better_copy(path)):
-            self.skipped.append(f"{path}: is the same take as {better.name}.")
-            return False
-        return kind is not None
-
-
-def _better_copy(path: Path) -> Path | None:
-    """Live Link Face saves a take up to three times. Not every take is calibrated, so raw values compare best."""
-    copies = (path.with_name(_LIVE_LINK_COPY.sub(ending, path.name)) for ending in ("", "_raw", "_cal"))
-    best = next((copy for copy in copies if copy.exists()), path)
-    return None if best == path else best
+def _fill(lines: list[Line], paths: list[Path], pattern: NamePattern) -> list[str]:
+    """Put what the names say into the lines. A cell in doubt stays empty, as a wrong subject would be a leak."""
+    readings = [pattern.readings(path.as_posix()) for path in paths]
+    if not any(readings):
+        names = some_of([path.as_posix() for path in paths], _NAMES_SHOWN)
+        raise InputError(f"`--pattern` fits none of the recordings, so nothing was written. They are named {names}.")
+    unfilled = []
+    for line, path, ways in zip(lines, paths, readings, strict=True):
+        for column in pattern.columns:
+            values = {cells[column] for cells in ways}
+            line[column] = values.pop() if len(values) == 1 else ""
+        if not ways:
+            unfilled.append(f"{path} does not fit the pattern.")
+        elif len(ways) > 1:
+            one, other = (" | ".join(cells.values()) for cells in ways)
+            unfilled.append(f"{path} could be cut as {one} or as {other}.")
+    return unfilled
 
 
 def _sequences(paths: list[Path]) -> list[str]:
     """The shortest names that tell all recordings apart."""
     for names in ([path.name for path in paths], [path.as_posix() for path in paths]):
-        if len(set(stems := [_WHOLE_RECORDING.sub("", name) for name in names])) == len(paths):
+        stems = list(map(without_suffix, names))
+        if len(set(stems)) == len(paths):
             return stems
     return [path.as_posix() for path in paths]
 

@@ -4,25 +4,37 @@ import math
 from collections import Counter
 from collections.abc import Iterator
 from statistics import mean
-from typing import Any
 
 import numpy as np
 
 from paintrace.cli.survey import Survey
+from paintrace.evaluation.cohort import Member
+from paintrace.evaluation.quality import EXCLUDED, LACKS_FEATURES, LEFT_OUT, REFERENCE, UNRATED, USED, QualityRow
+from paintrace.methods.columns import are_amounts
 from paintrace.pipeline.build import build_plan
 
 MOST_BARS = 17  # UNBC's longest scale
 BAR_WIDTH = 40
-MOST_NOTES = 20
+MOST_NOTES = 10
+_REASONS = {UNRATED: "unrated", EXCLUDED: "excluded", LACKS_FEATURES: "without the features"}
 
 
 def summary_of(survey: Survey) -> Iterator[str]:
-    study, used = survey.study, [row for row in survey.quality if row["status"] == "used"]
-    yield f"The study {study.name} has no problems." + " Its data is simulated." * survey.roster.simulated
+    study, used = survey.study, [row for row in survey.quality if row["status"] == USED]
+    verdict = f"The study {study.name} has no problems."
+    yield f"{verdict} Its data is simulated." if survey.roster.simulated else verdict
     yield ""
     yield from _counts(survey)
     for features in study.features:
         yield _frames([row for row in used if row["features"] == features])
+    if survey.videos:
+        minutes = sum(video.frames / video.fps for video in survey.videos) / 60
+        yield (
+            f"Videos:      {len(survey.videos):,}, of {minutes:,.1f} min in all. Only their headers were read: "
+            "a run tracks them, and finds any without a face."
+        )
+    if survey.roster.covariates:
+        yield f"Covariates:  {', '.join(_covariate(name, survey.scored) for name in survey.roster.covariates)}"
     yield from _notes(survey.quality)
     yield ""
     yield from _histogram(survey)
@@ -36,15 +48,20 @@ def summary_of(survey: Survey) -> Iterator[str]:
 def _counts(survey: Survey) -> Iterator[str]:
     each = Counter(member.subject for member in survey.scored).values()
     external = {member.subject for member in survey.scored if member.external}
-    statuses = Counter({row["sequence"]: row["status"] for row in survey.quality}.values())
-    yield f"Subjects:    {len(each):,}" + f", of whom {len(external):,} in the test set" * bool(external)
-    yield (
-        f"Recordings:  {statuses['used']:,} scored ({_span(min(each), max(each))} a subject), "
-        f"{statuses['reference']:,} for reference, {statuses['left out']:,} left out"
+    lines = {row["sequence"]: row for row in survey.quality}.values()
+    statuses = Counter(line["status"] for line in lines)
+    reasons = Counter(line["reason"] for line in lines if line["status"] == LEFT_OUT)
+    subjects = f"Subjects:    {len(each):,}"
+    yield f"{subjects}, of whom {len(external):,} in the test set" if external else subjects
+    recordings = (
+        f"Recordings:  {statuses[USED]:,} scored ({_span(min(each), max(each))} a subject), "
+        f"{statuses[REFERENCE]:,} for reference, {statuses[LEFT_OUT]:,} left out"
     )
+    why = ", ".join(f"{count:,} {_REASONS[reason]}" for reason, count in reasons.items())
+    yield f"{recordings} ({why})" if why else recordings
 
 
-def _frames(rows: list[dict[str, Any]]) -> str:
+def _frames(rows: list[QualityRow]) -> str:
     frames = [row["frames"] for row in rows]
     return (
         f"Frames:      {sum(frames):,} of {rows[0]['layout']} at {rows[0]['fps']:g} a second "
@@ -53,26 +70,37 @@ def _frames(rows: list[dict[str, Any]]) -> str:
     )
 
 
-def _notes(quality: list[dict[str, Any]]) -> Iterator[str]:
-    """One line for each recording that is left out or has gaps, the worst first."""
-    worst = sorted(quality, key=lambda row: -math.inf if row["status"] == "left out" else -_lost(row))
-    lines: dict[str, str] = {}
-    for row in (row for row in worst if row["status"] == "left out" or _lost(row)):
-        lines.setdefault(row["sequence"], "Left out. " * (row["status"] == "left out") + row["notes"])
-    if lines:
-        yield "\nFilled or left out:"
-    yield from (f"  {sequence}: {text}" for sequence, text in list(lines.items())[:MOST_NOTES])
-    if len(lines) > MOST_NOTES:
-        yield f"  ... and {len(lines) - MOST_NOTES:,} more, which a run lists in quality.csv"
+def _covariate(name: str, scored: list[Member]) -> str:
+    cells = np.array([member.columns[name] for member in scored])
+    kind = "numbers" if are_amounts(cells) else f"{len(set(cells) - {''}):,} categories"
+    return f"{name} ({kind}, {np.count_nonzero(cells == ''):,} missing)"
 
 
-def _lost(row: dict[str, Any]) -> int:
+def _notes(quality: list[QualityRow]) -> Iterator[str]:
+    """One line for each recording that is a copy, has gaps or is left out."""
+    copies = [row for row in quality if row.get("copy_of")]
+    left_out = [row for row in quality if row["status"] == LEFT_OUT]
+    gappy = sorted((row for row in quality if row["status"] != LEFT_OUT and _lost(row)), key=_lost, reverse=True)
+    groups = {
+        "Listed twice": {row["sequence"]: f"It is the same recording as {row['copy_of']}." for row in copies},
+        "Left out": {row["sequence"]: row["notes"] for row in left_out},
+        "With gaps, the worst first": {row["sequence"]: row["notes"] for row in gappy},
+    }
+    for heading, notes in groups.items():
+        if notes:
+            yield f"\n{heading}:"
+        yield from (f"  {sequence}: {text}" for sequence, text in list(notes.items())[:MOST_NOTES])
+        if len(notes) > MOST_NOTES:
+            yield f"  ... and {len(notes) - MOST_NOTES:,} more, which a run lists in quality.csv"
+
+
+def _lost(row: QualityRow) -> int:
     return row["filled"] + row["left_out"]
 
 
 def _histogram(survey: Survey) -> Iterator[str]:
     labels, (least, greatest) = np.array([member.label for member in survey.scored], float), survey.roster.scale
-    if greatest - least < MOST_BARS and not (np.append(labels, least) % 1).any():
+    if greatest - least < MOST_BARS and all(value.is_integer() for value in (least, *labels)):
         bars = {f"{value:g}": int((labels == value).sum()) for value in np.arange(least, math.floor(greatest) + 1)}
     else:
         counts, edges = np.histogram(labels, 10, (least, greatest))

@@ -30,6 +30,7 @@ class Outcome(Struct, kw_only=True):
     filled: int = 0
     left_out: int = 0
     notes: tuple[str, ...] = ()
+    forecast: bool = False  # from a video's header: the face has not been looked for yet
     view: FaceView | None = None
     trace: bytes = b""  # of the frames: see copies.py
 

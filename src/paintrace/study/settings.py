@@ -8,6 +8,7 @@ from paintrace.methods.catalogue import BUILT_IN
 from paintrace.recordings.layouts import REGIONS
 from paintrace.study.data import Calibration, Dataset, Features
 
+DEFAULT_METHODS = ("recommended", "gram_gak")
 MOST_REGIONS = 5  # late fusion tries 10 ** regions weights
 
 
@@ -45,9 +46,9 @@ class Study(MethodSections, frozen=True, kw_only=True, forbid_unknown_fields=Tru
         list[Features],
         Meta(
             min_length=1,
-            description="What the methods see. `auto` is the first of `2d`, `3d`, `mesh` and `blendshapes` that "
-            "the files hold. With several, only recordings that have them all are used, and the variants of "
-            "all but the first end in `@FEATURES`.",
+            description="What the methods see. `auto` is the first of `2d`, `3d`, `mesh`, `blendshapes` and "
+            "`action_units` that the files hold. With several, only recordings that have them all are used, and the "
+            "variants of all but the first end in `@FEATURES`.",
         ),
     ] = field(default_factory=lambda: ["auto"])
     regions: Annotated[
@@ -63,7 +64,7 @@ class Study(MethodSections, frozen=True, kw_only=True, forbid_unknown_fields=Tru
             description=f"{', '.join(f'`{name}`' for name in BUILT_IN)}, your own `module:Class`, or a .csv file "
             "of outside predictions. The first is the main one. The controls always run."
         ),
-    ] = field(default_factory=lambda: ["recommended", "gram_gak"])
+    ] = field(default_factory=lambda: list(DEFAULT_METHODS))
     python_path: Annotated[
         list[str], Meta(description="Folders that hold your own methods. Without it: the study's folder.")
     ] = field(default_factory=list)

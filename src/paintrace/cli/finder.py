@@ -1,0 +1,95 @@
+"""Find the recordings in a folder, for `init`."""
+
+import re
+from collections import Counter
+from pathlib import Path
+
+from paintrace.datasets.folders import children
+from paintrace.errors import InputError, some_of
+from paintrace.recordings.readers.choice import format_of
+from paintrace.recordings.readers.formats import livelink
+from paintrace.recordings.readers.source import TABLE_SUFFIXES
+from paintrace.video.kinds import LANDMARK_SUFFIX, VIDEO_SUFFIXES, is_video
+
+MOST_SHOWN = 8
+_SUFFIXES = (*TABLE_SUFFIXES, ".npy", ".zip", *VIDEO_SUFFIXES, LANDMARK_SUFFIX)
+_WHOLE_RECORDING = re.compile(rf"({'|'.join(map(re.escape, _SUFFIXES))})+(\.gz)?(\.gpg)?$", re.IGNORECASE)
+_FRAME_ENDINGS = (".json", ".pts", "_aam.txt")
+_NEVER_RECORDINGS = ("results", "frame_log.csv")  # ours, and Live Link Face's
+_LIVE_LINK_COPY = re.compile(r"_(raw|cal|neutral)(?=\.csv$)")
+_TRACKERS_ENDING = re.compile(r"_(raw|cal|aligned|keypoints|landmarks)$")
+
+
+def without_suffix(name: str) -> str:
+    return _WHOLE_RECORDING.sub("", name)
+
+
+class Finder:
+    """Searches folders, and remembers what it passed over."""
+
+    def __init__(self) -> None:
+        self.skipped: list[str] = []  # why, for each file that might have been a recording
+        self._suffixes: Counter[str] = Counter()
+        self._seen: set[Path] = set()
+
+    def recordings_in(self, folder: Path) -> list[Path]:
+        """Files and folders, each of one recording. A video whose landmarks are there too is left out."""
+        found = self._search(folder)
+        videos = set(filter(is_video, found))
+        tracked = {_take(path): path for path in found if path not in videos}
+        repeated = {video for video in videos if _take(video) in tracked}
+        self.skipped += [f"{video}: is tracked already, in {tracked[_take(video)]}." for video in sorted(repeated)]
+        return [path for path in found if path not in repeated]
+
+    def what_was_seen(self) -> str:
+        """For a folder without recordings."""
+        if not self._suffixes:
+            return "It holds no files."
+        kinds = [f"{count:,} {suffix or 'without a suffix'}" for suffix, count in self._suffixes.most_common()]
+        reasons = [f"  - {reason}" for reason in self.skipped[:MOST_SHOWN]]
+        return "\n".join([f"Its files are: {some_of(kinds, MOST_SHOWN)}.", *reasons])
+
+    def _search(self, folder: Path) -> list[Path]:
+        if folder.resolve() in self._seen:  # a link back
+            return []
+        self._seen.add(folder.resolve())
+        paths = [path for path in children(folder) if path.name not in _NEVER_RECORDINGS]
+        files = [path for path in paths if path.is_file()]
+        self._suffixes.update(path.suffix.lower() for path in files)
+        found = [each for path in paths if path.is_dir() for each in self._search(path)]
+        # OpenFace puts a folder of cropped faces beside the files that it writes for each frame.
+        if files and all(map(is_video, found)) and self._is_one_recording(folder):
+            return [folder]
+        whole = [path for path in files if not path.name.lower().endswith(_FRAME_ENDINGS)]
+        return found + [path for path in whole if _WHOLE_RECORDING.search(path.name) and self._is_recording(path)]
+
+    def _is_one_recording(self, folder: Path) -> bool:
+        try:
+            return format_of(str(folder)) is not None
+        except InputError:  # its files are tried one by one, and each then says why
+            return False
+
+    def _is_recording(self, path: Path) -> bool:
+        try:
+            kind = format_of(str(path))
+        except InputError as error:
+            self.skipped.append(str(error))
+            return False
+        if kind is None:
+            self.skipped.append(f"{path}: holds no landmarks in a known format.")
+        elif kind is livelink.FORMAT and (better := _better_copy(path)):
+            self.skipped.append(f"{path}: is the same take as {better.name}.")
+            return False
+        return kind is not None
+
+
+def _take(path: Path) -> str:
+    """The name that a video and its landmarks share."""
+    return _TRACKERS_ENDING.sub("", without_suffix(path.name))
+
+
+def _better_copy(path: Path) -> Path | None:
+    """Live Link Face saves a take up to three times. Not every take is calibrated, so raw values compare best."""
+    copies = (path.with_name(_LIVE_LINK_COPY.sub(ending, path.name)) for ending in ("", "_raw", "_cal"))
+    best = next((copy for copy in copies if copy.exists()), path)
+    return None if best == path else best

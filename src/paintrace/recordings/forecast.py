@@ -1,0 +1,66 @@
+"""What reading a video will give, as far as its header tells. Nothing is tracked."""
+
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from paintrace.errors import InputError
+from paintrace.recordings.layouts import BLENDSHAPES, MEDIAPIPE478, UNBC66
+from paintrace.recordings.outcome import Outcome, without_paths
+from paintrace.recordings.read import ReadJob, read_for_study
+from paintrace.recordings.readers.formats import video as video_format
+from paintrace.recordings.readers.timing import DEFAULT_FPS
+from paintrace.recordings.sample import Sample, is_trim_file
+from paintrace.video.estimate import estimate
+from paintrace.video.face_model import TRACKER
+from paintrace.video.kinds import is_video
+
+_SLACK_SECONDS = 0.5  # a header's duration is not exact; after tracking, the frames' own times decide
+
+
+def outcome_without_tracking(sample: Sample, job: ReadJob) -> Outcome:
+    """Landmark files are read. A video is forecast, unless a source before it has the features."""
+    video = next(filter(is_video, sample.sources), None)
+    if video is None:
+        return read_for_study(sample, job)[0]
+    if earlier := sample.sources[: sample.sources.index(video)]:
+        trims = tuple(filter(is_trim_file, sample.sources))
+        outcome = read_for_study(replace(sample, sources=earlier + trims), job)[0]
+        if not outcome.missing:
+            return outcome
+    outcome = Outcome(sequence=sample.sequence, subject=sample.subject, source=without_paths(video, sample.sources))
+    if job.features not in ("auto", *video_format.FORMAT.offers):
+        return replace(outcome, missing=f"{outcome.source}: a video gives no `{job.features}` features.")
+    try:
+        return _forecast(outcome, video, sample, job)
+    except InputError as error:
+        return replace(outcome, problem=without_paths(str(error), sample.sources))
+
+
+def _forecast(outcome: Outcome, video: str, sample: Sample, job: ReadJob) -> Outcome:
+    wanted = video_format.frames_wanted(sample, job.reading)
+    header = estimate(video, wanted)
+    fps = job.fps or job.reading.fps or DEFAULT_FPS
+    duration = header.duration or header.frames / (header.fps or DEFAULT_FPS)
+    start, end = wanted.start or 0.0, wanted.end or duration
+    if header.duration and (start >= duration or end > duration + _SLACK_SECONDS):
+        raise InputError(
+            f"{video}: the trim from {start:g} s to {end:g} s is outside the video, which lasts {duration:.2f} s. "
+            "Give a start and a later end in seconds from its beginning."
+        )
+    if job.features == "blendshapes":
+        layout = form = BLENDSHAPES.name
+    else:
+        layout = UNBC66.name if job.common_points else MEDIAPIPE478.name
+        form = f"{layout} 3D" if job.features in ("3d", "mesh") else f"{layout} 2D"
+    return replace(
+        outcome,
+        layout=layout,
+        form=form,
+        tracker=TRACKER,
+        fps=fps,
+        timed=not Path(video).is_dir() or header.fps is not None,
+        span=(start, end - 1 / fps),
+        stretches=[max(round((end - start) * fps), 1)],
+        forecast=True,
+    )
