@@ -27,7 +27,17 @@ class Sample(Struct, frozen=True, omit_defaults=True):
 
 def is_trim_file(path: str) -> bool:
     """Whether the path names the start and end that somebody marked in a recording, rather than a recording."""
-    return path.lower().removesuffix(".gpg").removesuffix(".gz").endswith(TRIM_ENDING)
+    return _unpacked(path).endswith(TRIM_ENDING)
+
+
+def side_files(source: str) -> list[str]:
+    """Files beside a source that its reader may consult: Live Link Face's take.json, which tells a table's rate."""
+    take = Path(source).parent / "take.json"
+    return [str(take)] if _unpacked(source).endswith(".csv") and take.is_file() else []
+
+
+def _unpacked(path: str) -> str:
+    return path.lower().removesuffix(".gpg").removesuffix(".gz")
 
 
 def files_under(source: str) -> Iterator[str]:
