@@ -110,7 +110,9 @@ def _pulses(times: np.ndarray, centres: np.ndarray | float, widths: np.ndarray |
 def _sway(times: np.ndarray, count: int, rng: np.random.Generator) -> np.ndarray:
     """(times, count): slow wandering of unit variance, as a sum of three waves."""
     hertz, phases = rng.uniform(0.05, 0.6, (count, 3)), rng.uniform(0, 1, (count, 3))
-    return np.sin(2 * np.pi * (times[:, None, None] * hertz + phases)).sum(axis=2) / np.sqrt(1.5)
+    angles = 2 * np.pi * (np.outer(hertz.T, times) + phases.T.reshape(-1, 1))
+    waves = np.sin(angles, dtype=np.float32).reshape(3, count, len(times))  # many times faster than in float64
+    return waves.sum(axis=0).T / np.sqrt(1.5)
 
 
 def _rotations(vectors: np.ndarray) -> np.ndarray:

@@ -6,7 +6,6 @@ from typing import Any
 
 import msgspec
 import numpy as np
-from scipy.spatial import Delaunay
 
 from paintrace.recordings.layouts import BLENDSHAPE_NAMES
 from paintrace.simulate.acting import Performance
@@ -55,6 +54,8 @@ def face_chunks(
 @cache
 def _constants() -> dict[str, Any]:
     """What the app repeats in every frame."""
+    from scipy.spatial import Delaunay
+
     flat = neutral_mesh()[:, :2]
 
     def moved(x: float, y: float, z: float) -> list[list[float]]:

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -51,7 +52,7 @@ class Simulation:
         return np.random.default_rng([self.seed, _LAYOUT])
 
     def person(self, subject: int) -> Actor:
-        return draw_person(np.random.default_rng([self.seed, _PEOPLE, subject]))
+        return _person(self.seed, subject)
 
     def film(
         self, subject: int, take: int, pain: float, frames: int, fps: float
@@ -59,6 +60,11 @@ class Simulation:
         """A subject's clip at a pain from 0 to 1, and the stream for its tracking noise."""
         rng = np.random.default_rng([self.seed, _CLIPS, subject, take])
         return act(self.person(subject), self.signal * pain, frames, fps, rng), rng
+
+
+@lru_cache(maxsize=1)  # a person's clips are filmed one after another
+def _person(seed: int, subject: int) -> Actor:
+    return draw_person(np.random.default_rng([seed, _PEOPLE, subject]))
 
 
 def latent_pain(subjects: np.ndarray, rng: np.random.Generator, spread: float = SUBJECT_SPREAD) -> np.ndarray:

@@ -43,7 +43,8 @@ def write_table(path: Path, points: np.ndarray, fps: float) -> None:
     names = [f"{axis}_{point}" for point in range(count) for axis in "xy"]
     rows = np.column_stack([np.arange(frames) / fps, points.reshape(frames, -1)])
     path.parent.mkdir(parents=True, exist_ok=True)
-    np.savetxt(path, rows, ["%.4f"] + ["%.2f"] * len(names), ",", header=",".join(["time", *names]), comments="")
+    line = "%.4f" + ",%.2f" * len(names) + "\n"
+    path.write_text(",".join(["time", *names]) + "\n" + "".join(line % tuple(row) for row in rows.tolist()))
 
 
 def write_zip(path: Path, files: Files) -> None:

@@ -7,6 +7,7 @@ from typing import Protocol
 
 import numpy as np
 import yaml
+from threadpoolctl import threadpool_limits
 from tqdm import tqdm
 
 from paintrace.datasets.folders import SIMULATED_MARKER
@@ -111,8 +112,9 @@ def simulate(
         # The marker comes first and the study last, so an interrupted run is marked and cannot be run.
         marker = f"Everything in this folder is simulated. It shows no real person.\n{kind}: {design}\n"
         (folder / SIMULATED_MARKER).write_text(marker, encoding="utf-8")
-        for _ in tqdm(simulator.write(folder), total=count, unit="recording", disable=None if report else True):
-            pass
+        with threadpool_limits(1):  # on products this small, more threads only spin
+            for _ in tqdm(simulator.write(folder), total=count, unit="recording", disable=None if report else True):
+                pass
         study = yaml.safe_dump({"name": f"simulated_{kind}", **simulator.study}, sort_keys=False)
         (folder / "study.yaml").write_text(study, encoding="utf-8")
     except OSError as error:

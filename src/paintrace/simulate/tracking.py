@@ -28,15 +28,17 @@ WEBCAM = Camera(640, 480, 800, 0.6)
 
 def track_3d(clip: Performance, camera: Camera, rng: np.random.Generator) -> np.ndarray:
     """(frames, 70, 3) in the camera's axes, in millimetres."""
-    world = clip.points @ clip.rotations.mT + clip.shifts[:, None]
-    noise = rng.normal(0, LANDMARK_NOISE, world.shape)
-    return (world * TO_CAMERA + [0, 0, camera.distance] + noise) / MILLIMETRE
+    rotations = np.ascontiguousarray(clip.rotations.mT * TO_CAMERA)
+    places = clip.shifts * TO_CAMERA + [0, 0, camera.distance]
+    noise = rng.normal(0, LANDMARK_NOISE, clip.points.shape)
+    return (clip.points @ rotations + places[:, None] + noise) / MILLIMETRE
 
 
 def track_2d(clip: Performance, camera: Camera, rng: np.random.Generator) -> np.ndarray:
     """(frames, 70, 2) in pixels."""
-    points = track_3d(clip, camera, rng)
-    return camera.focal_length * points[..., :2] / points[..., 2:] + [camera.width / 2, camera.height / 2]
+    x, y, z = np.moveaxis(track_3d(clip, camera, rng), 2, 0)
+    zoom = camera.focal_length / z
+    return np.dstack([camera.width / 2 + zoom * x, camera.height / 2 + zoom * y])
 
 
 def track_confidences(clip: Performance, rng: np.random.Generator) -> np.ndarray:

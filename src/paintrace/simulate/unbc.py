@@ -6,7 +6,6 @@ from pathlib import Path
 from string import ascii_lowercase
 
 import numpy as np
-from scipy.special import gammaincinv
 
 from paintrace.datasets.unbc import LABELS_FOLDER, LANDMARKS_FOLDER, RATING_MAXIMA
 from paintrace.recordings.layouts import UNBC66
@@ -82,6 +81,8 @@ def _ratings(vas: np.ndarray, rng: np.random.Generator) -> dict[str, np.ndarray]
 
 def _lengths(count: int, typical: int | None) -> np.ndarray:
     """Ascending quantiles of a gamma distribution with the archive's mean and deviation."""
+    from scipy.special import gammaincinv
+
     shape = (MEAN_LENGTH / LENGTH_DEVIATION) ** 2
     relative = gammaincinv(shape, (np.arange(count) + 0.5) / count) / shape
     if typical:
