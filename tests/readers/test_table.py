@@ -31,7 +31,7 @@ def test_edited_tables_give_the_same_points(tmp_path, write, edit):
 @pytest.mark.parametrize(
     ("edit", "message"),
     [
-        (lambda text: text.encode("utf-16"), "not UTF-8"),
+        (lambda text: text.encode("utf-32"), "is not text"),
         (lambda text: text.replace("\n2,0,", "\n2,").encode(), "line 3 has 142 cells"),
         (lambda text: text.replace("0.98", "high").encode(), "line 2, column `confidence`, holds 'high'"),
         (lambda text: text.replace("y_12,", "why,").encode(), "column `y_12`"),

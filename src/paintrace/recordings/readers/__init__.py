@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, get_args
+from typing import Literal, TypedDict, Unpack, get_args
 
 import msgspec
 import numpy as np
@@ -15,13 +15,24 @@ from paintrace.recordings.readers.choice import Chooser
 from paintrace.recordings.readers.clean import clean, distance_to_nearest, interpolate
 from paintrace.recordings.readers.clip import is_clip, read_clip
 from paintrace.recordings.readers.source import Source
-from paintrace.recordings.readers.timing import DEFAULT_FPS, timeline
-from paintrace.recordings.readers.track import Request, Trim
+from paintrace.recordings.readers.timing import DEFAULT_FPS, Timeline, timeline
+from paintrace.recordings.readers.track import Request, Track, Trim
 from paintrace.recordings.recording import Recording
 from paintrace.recordings.sample import Sample
-from paintrace.study.data import Features, Reading
+from paintrace.study.data import ColumnRole, Features, Reading
 
 __all__ = ["read_recording", "read_sample"]
+
+
+class ReadingKeys(TypedDict, total=False):
+    """The fields of `Reading`, as keywords."""
+
+    fps: float | None
+    image_size: Sequence[float] | None
+    column_order: Literal["interleaved", "blocks"] | None
+    column_roles: dict[str, ColumnRole]
+    min_confidence: float | None
+    max_gap: float
 
 
 def read_recording(
@@ -30,14 +41,44 @@ def read_recording(
     features: Features = "auto",
     start: float | None = None,
     end: float | None = None,
-    **reading_keys: Any,
+    **reading_keys: Unpack[ReadingKeys],
 ) -> Recording:
     """Read one recording from its files, folders or zips, in any supported format.
 
-    With `features="auto"` the result has points (2D if there are any, else 3D) and blendshapes, as far as
-    the sources hold them. `start` and `end` are seconds from the beginning. The other keywords are those of
-    a study's `reading:`, such as `fps` and `image_size`; without `fps` the source keeps its own rate.
-    Raises `InputError` on bad input.
+    Parameters
+    ----------
+    path, *more_paths : str or path-like
+        The recording's sources. The first one that has the features is used; a clip.json among them trims it.
+    features : {"auto", "2d", "3d", "mesh", "blendshapes", "action_units", "openpose", "openpose66"}
+        With "auto", the result has points (2D if there are any, else 3D) and blendshapes, as far as the sources hold
+        them. A tracker's action units always come along.
+    start, end : float, optional
+        Seconds from the beginning. The frame at `end` is not included.
+    **reading_keys
+        The keys of a study's `reading:`, which are `fps`, `image_size`, `column_order`, `column_roles`,
+        `min_confidence` and `max_gap`. Without `fps`, the source keeps its own rate.
+
+    Returns
+    -------
+    Recording
+        With `points` of shape (n_frames, n_landmarks, 2 or 3), and `times` of shape (n_frames,).
+
+    Raises
+    ------
+    InputError
+        On bad input, with the file, the cause and the fix.
+
+    Examples
+    --------
+    >>> import pathlib, tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     path = pathlib.Path(folder, "clip.csv")
+    ...     _ = path.write_text("time,success,AU04_r\\n0.0,1,0.5\\n0.1,0,0.0\\n0.2,1,1.5\\n")
+    ...     recording = read_recording(path)
+    >>> recording.fps, recording.filled.tolist()
+    (10.0, [False, True, False])
+    >>> recording.action_units["AU04"].tolist()
+    [0.5, 1.0, 1.5]
     """
     if features not in get_args(Features):
         raise InputError(f"`features` is {features!r}. Use one of {', '.join(get_args(Features))}.")
@@ -70,21 +111,29 @@ def _read(sample: Sample, features: Features, reading: Reading, fps: float | Non
         if not sources:
             raise InputError(f"{', '.join(sample.sources) or sample.sequence}: no landmark file. Add one.")
         given_fps = sample.fps or reading.fps
-        chooser = Chooser(Request(features, reading, sources, trims, fps, given_fps))
+        request = Request(features, reading, sources, trims, fps, given_fps)
+        chooser = Chooser(request)
         source, track = chooser.choose()
         with source.blamed():
             line = timeline(track, given_fps, bool(trims))
         if add_blendshapes and track.points is not None and (found := chooser.find("blendshapes")):
-            with found[0].blamed():
-                shapes = clean(found[1], timeline(found[1], given_fps, bool(trims)), [], None, reading.max_gap)
-            times = np.zeros(len(track.numbers))
-            times[line.rows] = line.times
-            assert shapes.blendshape_values is not None
-            values = interpolate(shapes.times, shapes.blendshape_values, np.arange(len(shapes)), times)
-            absent = distance_to_nearest(shapes.times, times) > 0.75 / shapes.fps
-            track = replace(track, blendshapes=values, failures=track.failures | {"no blendshapes": absent})
+            shapes_source, shapes = found
+            with shapes_source.blamed():
+                cleaned = clean(shapes, timeline(shapes, given_fps, bool(trims)), [], None, reading.max_gap)
+            track = _with_blendshapes(track, line, cleaned)
+        track = replace(track, notes=track.notes + request.unneeded())
         with source.blamed():
             return clean(track, line, trims, fps, reading.max_gap)
+
+
+def _with_blendshapes(track: Track, line: Timeline, shapes: Recording) -> Track:
+    """The track with these blendshapes at its own times. Frames that are far from any of them fail."""
+    times = np.zeros(len(track.numbers))
+    times[line.rows] = line.times
+    assert shapes.blendshape_values is not None
+    values = interpolate(shapes.times, shapes.blendshape_values, np.arange(len(shapes)), times)
+    absent = distance_to_nearest(shapes.times, times) > 0.75 / shapes.fps
+    return replace(track, blendshapes=values, failures=track.failures | {"no blendshapes": absent})
 
 
 def _trims(sample: Sample, sources: Sequence[Source]) -> list[Trim]:

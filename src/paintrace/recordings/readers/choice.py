@@ -9,11 +9,12 @@ from paintrace.errors import InputError, MissingFeatureError
 from paintrace.recordings.layouts import MEDIAPIPE468, MEDIAPIPE478, OPENPOSE70, UNBC66
 from paintrace.recordings.readers import geometry
 from paintrace.recordings.readers.formats import FORMATS
+from paintrace.recordings.readers.formats.unsupported import refuse_unsupported
 from paintrace.recordings.readers.source import Source
 from paintrace.recordings.readers.track import Format, Request, Track
 from paintrace.study.data import Features
 
-_AUTO_ORDER: tuple[Features, ...] = ("2d", "3d", "blendshapes")  # a mesh counts as 3D
+_AUTO_ORDER: tuple[Features, ...] = ("2d", "3d", "blendshapes", "action_units")  # a mesh counts as 3D
 
 
 class Chooser:
@@ -30,8 +31,10 @@ class Chooser:
             if found := self.find(features):
                 return found
         paths = ", ".join(source.path for source in self._request.sources)
-        what = "landmarks or blendshapes" if asked == "auto" else f"`{asked}` features"
-        raise MissingFeatureError(f"{paths}: no {what} here. Add a source with them, or change `features`.")
+        what = "landmarks, blendshapes or action units" if asked == "auto" else f"`{asked}` features"
+        reasons = [track.why_lacking[asked] for track in self._tracks.values() if asked in track.why_lacking]
+        cure = "Add a source with them, or change `features`."
+        raise MissingFeatureError(" ".join([f"{paths}: no {what} here.", *reasons[:1], cure]))
 
     def find(self, features: Features) -> tuple[Source, Track] | None:
         for source in self._request.sources:
@@ -55,6 +58,8 @@ class Chooser:
     def _select(self, track: Track, features: Features) -> Track | None:
         if features == "blendshapes":
             return None if track.blendshapes is None else replace(track, points=None, confidences=None)
+        if features == "action_units":
+            return replace(track, points=None, confidences=None, blendshapes=None) if track.action_units else None
         points, confidences = track.points, track.confidences
         if points is None:
             return None
@@ -63,7 +68,7 @@ class Chooser:
         is_mesh = dimensions == 3 and size >= MEDIAPIPE468.size
         if self._request.features == "2d" and size in (MEDIAPIPE468.size, MEDIAPIPE478.size):
             points, is_mesh = points[..., :2], False  # MediaPipe's x and y are places in the image
-        elif not {"3d": dimensions == 3, "mesh": is_mesh}.get(features, dimensions == 2):
+        elif dimensions != (3 if features in ("3d", "mesh") else 2) or (features == "mesh" and not is_mesh):
             return None
         if features == "openpose66" and confidences is not None:
             kept = [OPENPOSE70.standard[number] for number in UNBC66.standard]
@@ -77,14 +82,18 @@ def format_of(path: str) -> Format | None:
     with ExitStack() as cleanup:
         source = Source(path, cleanup)
         with source.blamed():
+            refuse_unsupported(source)
             return next((kind for kind in FORMATS if kind.may_be(source) and kind.matches(source)), None)
 
 
 def _identify(source: Source, possible: list[Format], features: Features) -> Format:
+    refuse_unsupported(source)
     if not source.is_file:  # a folder may hold two formats side by side
         possible = sorted(possible, key=lambda kind: features not in kind.offers)
     for kind in possible:
         if kind.matches(source):
             return kind
+    if not source.is_file and (tables := source.files(".csv")):
+        raise InputError(f"holds tables, such as {tables[0]}, that are not the parts of one recording. Name one file.")
     names = ", ".join(kind.name for kind in FORMATS)
     raise InputError(f"holds no landmarks in a known format. Give a file or folder in one of these: {names}.")

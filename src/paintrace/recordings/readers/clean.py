@@ -24,13 +24,14 @@ def clean(track: Track, line: Timeline, trims: Sequence[Trim], fps: float | None
     if not len(rows):
         raise InputError("has no frame between the start and the end. Correct the trim.")
     usable, reasons = _usable(track, rows)
-    # Frames that are missing at the ends show only where the video's length is known.
-    edges = np.concatenate([[start - line.period], times, [end]]) if track.duration else times
-    if missing := int(_skipped(np.diff(edges), line.period).sum()):
+    if missing := _missing_frames(times, line.period, (start, end) if track.duration else None):
         reasons[_MISSING] = missing
     because = ", ".join(f"{reason}: {count}" for reason, count in reasons.items())
     if not usable.any():
         raise InputError(f"has no usable frame ({because}). Track it again, or leave it out of the study.")
+
+    if track.points is not None:
+        geometry.check_faces(geometry.some_faces(track.points, rows[usable]))
 
     known = times[usable]
     gaps = _skipped(np.diff(known), line.period)
@@ -73,27 +74,40 @@ def clean(track: Track, line: Timeline, trims: Sequence[Trim], fps: float | None
     )
 
 
+def _missing_frames(times: np.ndarray, period: float, bounds: tuple[float, float] | None) -> int:
+    """Those at the ends show only where the video's length is known, which gives the `bounds`."""
+    if bounds is None:
+        return int(_skipped(np.diff(times), period).sum())
+    start, end = bounds
+    return int((times[0] - start) // period + _skipped(np.diff(times, append=end), period).sum())
+
+
 def _action_units(track: Track, known: np.ndarray, rows: np.ndarray, grid: np.ndarray) -> dict[str, np.ndarray]:
     """Each unit at the times `grid`. A few empty cells are filled, so that they cost the points no frame."""
-    units = {}
-    for name, column in track.action_units.items():
-        values = column[rows]
-        given = np.isfinite(values)
-        if 2 * np.count_nonzero(given) > len(given):
-            units[name] = np.interp(grid, known[given], values[given])
-    return units
+    if not track.action_units:
+        return {}
+    values = np.column_stack(list(track.action_units.values()))[rows]
+    given = np.isfinite(values)
+    if given.all():
+        return dict(zip(track.action_units, interpolate(known, values, np.arange(len(rows)), grid).T, strict=True))
+    return {
+        name: np.interp(grid, known[is_given], column[is_given])
+        for name, column, is_given in zip(track.action_units, values.T, given.T, strict=True)
+        if is_given.mean() > 0.5
+    }
 
 
 def _usable(track: Track, rows: np.ndarray) -> tuple[np.ndarray, dict[str, int]]:
     """Which rows are sound, and how many of the others failed for each reason."""
     checks = list(track.failures.items())
     if track.points is not None:
-        checks.append(("empty or zero landmarks", ~geometry.has_face(track.points)))
+        checks.append((geometry.NO_POINTS, ~geometry.has_points(track.points)))
         checks.append(("missing points", geometry.has_placeholders(track.points)))
     if track.blendshapes is not None:
         checks.append(("empty blendshapes", are_empty(track.blendshapes)))
     elif track.points is None:
-        checks.append(("empty action units", ~np.isfinite(list(track.action_units.values())).all(axis=0)))
+        units = np.column_stack(list(track.action_units.values()))
+        checks.append(("empty action units", ~np.isfinite(units.sum(axis=1))))
     usable = np.ones(len(rows), bool)
     reasons: dict[str, int] = {}
     for reason, failed in checks:
@@ -118,10 +132,14 @@ def _grid(stretches: list[np.ndarray], period: float, fps: float) -> tuple[np.nd
         if stride == 1:
             return np.concatenate(parts), []
     else:
-        parts = [t[0] + np.arange(int((t[-1] - t[0]) * fps + 0.05) + 1) / fps for t in stretches]
-        parts = [np.minimum(part, times[-1]) for part, times in zip(parts, stretches, strict=True)]
+        parts = [_even_times(times[0], times[-1], fps) for times in stretches]
     source = f"{1 / period:.4g}" if even else f"uneven timestamps of about {1 / period:.4g}"
     return np.concatenate(parts), [f"Resampled from {source} to {fps:.4g} frames a second."]
+
+
+def _even_times(first: float, last: float, fps: float) -> np.ndarray:
+    count = int((last - first) * fps + 0.05) + 1  # with a margin for rounded timestamps
+    return np.minimum(first + np.arange(count) / fps, last)
 
 
 def _every_frame(times: np.ndarray, period: float) -> np.ndarray:

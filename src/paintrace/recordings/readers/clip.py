@@ -8,6 +8,7 @@ from paintrace.errors import InputError
 from paintrace.recordings.readers.limits import MOST_FRAME_FILE_BYTES
 from paintrace.recordings.readers.source import Source
 from paintrace.recordings.readers.track import Trim
+from paintrace.recordings.sample import is_trim_file
 
 
 class _Clip(msgspec.Struct):
@@ -16,7 +17,7 @@ class _Clip(msgspec.Struct):
 
 
 def is_clip(source: Source) -> bool:
-    return source.is_file and source.name.endswith("clip.json")
+    return source.is_file and is_trim_file(source.name)
 
 
 def read_clip(source: Source) -> Trim:

@@ -6,13 +6,21 @@ import tempfile
 from paintrace.errors import InputError
 from paintrace.recordings.readers.limits import check_bytes
 
+_STATUS = "[GNUPG:] "
+_FAULTS = {"DECRYPTION_FAILED", "BADMDC", "BADSIG", "NODATA", "UNEXPECTED"}
+
 
 def decrypt(path: str, most_bytes: int) -> bytes:
-    command = ["gpg", "--batch", "--quiet", "--no-auto-key-retrieve", "--output", "-", "--decrypt", "--", path]
+    options = ["--batch", "--quiet", "--no-auto-key-retrieve", "--status-fd", "2", "--output", "-"]
     # Messages go to a file because a second pipe could fill up and block gpg.
     with tempfile.TemporaryFile() as messages:
         try:
-            process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=messages)
+            process = subprocess.Popen(
+                ["gpg", *options, "--decrypt", "--", path],
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.PIPE,
+                stderr=messages,
+            )
         except FileNotFoundError:
             raise InputError("is encrypted, and `gpg` is not installed. Install GnuPG.") from None
         with process:
@@ -23,12 +31,24 @@ def decrypt(path: str, most_bytes: int) -> bytes:
         check_bytes(len(content), most_bytes, "the decrypted file")
         if process.returncode:
             messages.seek(0)
-            reason = " ".join(messages.read(1000).decode(errors="replace").split())
-            raise InputError(
-                f"could not be decrypted ({reason}). Import and unlock the key, so that `gpg --decrypt` "
-                "opens this file."
-            )
+            _check_status(messages.read(2**16).decode(errors="replace").splitlines())
     return content
+
+
+def _check_status(lines: list[str]) -> None:
+    """gpg also fails for a signer whom it does not know, or after trying keys on hidden recipients."""
+    status = [line.removeprefix(_STATUS).partition(" ")[0] for line in lines if line.startswith(_STATUS)]
+    is_whole = "DECRYPTION_OKAY" in status and "END_DECRYPTION" in status and status.count("PLAINTEXT") == 1
+    if is_whole and not _FAULTS.intersection(status):
+        return
+    reason = " ".join(line for line in lines if not line.startswith(_STATUS))[:1000]
+    if "BADSIG" in status:
+        cure = "It does not match its signature, so ask the sender for it again."
+    elif {"PLAINTEXT", "DECRYPTION_KEY", "NODATA"}.intersection(status):  # the key worked, or none was asked for
+        cure = "It is cut off, damaged or not a gpg file, so copy it again."
+    else:
+        cure = "Import and unlock the key, so that `gpg --decrypt` opens this file."
+    raise InputError(f"could not be decrypted ({reason}). {cure}")
 
 
 def encrypt(content: bytes, recipient: str) -> bytes:

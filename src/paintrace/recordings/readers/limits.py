@@ -21,6 +21,11 @@ def check_frames(frames: int, values_per_frame: int = 1) -> None:
         raise InputError(f"has {frames:,} frames, over the limit of {most:,}. {ADVICE}")
 
 
+def check_rows(rows: int, most: int) -> None:
+    if rows > most:
+        raise InputError(f"has more than the limit of {most:,} rows. {ADVICE}")
+
+
 def check_bytes(size: int, most: int, what: str) -> None:
     if size > most:
         raise InputError(f"{what} is larger than the limit of {most // MIB:,} MiB. {ADVICE}")

@@ -1,70 +1,133 @@
-"""The columns that say which frame a table's row belongs to."""
+"""Which frame and face each row of a table belongs to, when it was taken, and whether its tracking failed."""
 
 import re
 
 import numpy as np
 
 from paintrace.errors import InputError
-from paintrace.recordings.readers.table import Table
+from paintrace.recordings.readers.clocks import row_times
+from paintrace.recordings.readers.failures import row_failures
+from paintrace.recordings.readers.header import Header
+from paintrace.recordings.readers.names import clock_unit, doubt_about, last_numbers
+from paintrace.recordings.readers.roles import question
+from paintrace.recordings.readers.suspects import check_suspects
+from paintrace.recordings.readers.table import Table, plain_name
 from paintrace.recordings.readers.track import Request, Track
 
-FRAME_NAMES = tuple("frame" + ending for ending in ("", "id", "index", "idx", "number", "num", "no", "nr", "s"))
-_IMAGE_NAMES = ("imagename", "image", "filename", "file", "imagepath")
-_SECONDS_NAMES = ("timestamp", "time", "seconds", "times", "timesec", "timeseconds", "timestamps", "t")
-_MILLISECONDS_NAMES = ("timestampms", "timems", "ms", "milliseconds")
-_FOUND_NAMES = ("success", "detected", "facedetected")
+_A_TOTAL = re.compile("count|frames$|^n")  # if such a column never changes, it is the number of frames
 
 
-def row_track(table: Table, request: Request, numbers: np.ndarray | None = None) -> Track:
-    """The frame number, time and failures of each row, from whichever such columns the table has."""
-    if numbers is None:
-        numbers = table.column(*FRAME_NAMES)
-    if numbers is None:
-        numbers = image_numbers(table.texts(*_IMAGE_NAMES) or [], table.positions)
-    track = Track(numbers=frame_numbers(numbers), notes=list(table.notes))
-    milliseconds = table.column(*_MILLISECONDS_NAMES)
-    track.times = table.column(*_SECONDS_NAMES) if milliseconds is None else milliseconds / 1000
-    if (found := table.column(*_FOUND_NAMES)) is not None:
-        track.failures["no face found"] = found != 1
-    if (confidence := table.column("confidence")) is not None:
-        track.failures.update([request.unconfident(confidence)])
+def row_track(header: Header, request: Request, is_long: bool = False, counted: np.ndarray | None = None) -> Track:
+    """A track with an entry for each row, and no measurements yet.
+
+    In a long table, many rows make one frame. `counted` marks its rows that are about the face.
+    """
+    table = header.table
+    track = Track(numbers=table.positions, notes=table.notes, tracker=header.dialect.tracker)
+    track.face_ids = _face_ids(header)
+    shares_frames = is_long or (track.face_ids is not None and np.ptp(track.face_ids) > 0)
+
+    numbers = _frames(header)
+    if not _varies(numbers) and (named := _numbers_in_names(header)) is not None:
+        numbers = named
+    known = numbers if _varies(numbers) else None
+    if known is None and not shares_frames:
+        known = track.numbers
+    track.times = row_times(table, header.of("time"), known, request, track.notes)
+    if not _varies(track.times) and (in_names := _clock_in_names(header)) is not None:
+        track.times = in_names
+
+    if track.times is not None and _varies(track.times) and not _varies(numbers):
+        if shares_frames:
+            track.numbers = np.unique(track.times, return_inverse=True)[1]
+    elif numbers is not None:
+        track.numbers = (numbers - numbers.min()).astype(np.int64)
+    if not _varies(track.times):
+        if fps := _stated_rate(header):
+            track.times = track.numbers / fps
+        else:
+            has_frames = numbers is not None
+            check_suspects(table, header.unexplained, header.roles, track.numbers, has_frames, request.timeless_fps)
+    track.failures = row_failures(table, header.roles, request, header.dialect.min_confidence, counted)
     return track
 
 
-def image_numbers(names: list[str], otherwise: np.ndarray) -> np.ndarray:
-    """The last number in each image's name, if that tells the images apart."""
-    found = [re.search(r"(\d{1,15})\D*$", name.rsplit(".", 1)[0]) for name in names]
-    numbers = [int(match[1]) for match in found if match]
-    return np.array(numbers) if len(set(numbers)) == len(otherwise) else otherwise
+def _varies(values: np.ndarray | None) -> bool:
+    return values is not None and bool(np.nanmax(values) > np.nanmin(values))
 
 
-def frame_numbers(column: np.ndarray) -> np.ndarray:
-    """Whole numbers, counted from the least."""
-    wrong = ~(np.abs(column) < 1e15) | (column != np.round(column))
+def _frames(header: Header) -> np.ndarray | None:
+    """The frame numbers. Beside times they only order the rows, so that several such columns need not agree."""
+    table = header.table
+    found = {}
+    for column in header.of("frame"):
+        numbers = _frame_column(table, column)
+        if _varies(numbers) or not _A_TOTAL.search(plain_name(table.header[column])):
+            found[column] = numbers
+    varying = sorted((column for column in found if _varies(found[column])), key=table.header.__getitem__)
+    if not varying:
+        return next(iter(found.values()), None)
+    first = varying[0]
+    for column in varying[1:]:
+        if np.ptp(found[column] - found[first]) and not header.of("time"):
+            raise question(table.label(column), f"numbers the frames otherwise than {table.label(first)}", "frame")
+    return found[first]
+
+
+def _frame_column(table: Table, column: int) -> np.ndarray:
+    numbers = table.column_if_numbers(column)
+    if numbers is None:
+        texts, indices = table.levels(column)
+        named = last_numbers(texts)
+        is_names = named is not None and not any(map(str.isdecimal, texts))
+        numbers = named[indices] if named is not None and is_names else table.column(column)
+    wrong = ~(np.abs(numbers) < 1e15) | (numbers != np.round(numbers))
     if wrong.any():
+        doubt = f"has {numbers[wrong][0]:g} in data row {wrong.argmax() + 1}, where a whole frame number belongs"
         raise InputError(
-            f"has the frame number {column[wrong][0]:g} in data row {wrong.argmax() + 1}. "
-            "Give every row a whole frame number."
+            f"the column {table.label(column)} {doubt}. Correct it, or say in `column_roles` what the column holds."
         )
-    return (column - column.min()).astype(np.int64)
+    return numbers
 
 
-def check_order(times: np.ndarray) -> np.ndarray:
-    """Times in frame order, refused if they run backwards, as in two recordings joined together."""
-    known = times[np.isfinite(times)]
-    if (back := np.flatnonzero(np.diff(known) < 0)).size:
-        raise InputError(
-            f"has timestamps that go back from {known[back[0]]:g} to {known[back[0] + 1]:g}. "
-            "Keep one recording per file."
-        )
-    return times
+def _named(header: Header) -> tuple[int, np.ndarray] | None:
+    """A column of images' names that have numbers of their own, and each row's number."""
+    for column in header.of("image"):
+        texts, indices = header.table.levels(column)
+        if len(texts) > 1 and (numbers := last_numbers(texts)) is not None:
+            return column, numbers[indices]
+    return None
 
 
-def check_one_recording(track: Track) -> None:
-    order = np.argsort(track.numbers)
-    if (repeated := np.flatnonzero(np.diff(track.numbers[order]) == 0)).size:
-        raise InputError(
-            f"repeats the frame number of data row {order[repeated[0]] + 1}. Keep one face of one recording per file."
-        )
-    if track.times is not None:
-        check_order(track.times[order])
+def _numbers_in_names(header: Header) -> np.ndarray | None:
+    if not (found := _named(header)):
+        return None
+    column, numbers = found
+    if clock_unit(numbers):
+        return np.unique(numbers, return_inverse=True)[1]
+    if (doubt := doubt_about(numbers)) and not header.of("time"):
+        raise question(header.table.label(column), f"holds names with {doubt}", "milliseconds", "frame")
+    return numbers
+
+
+def _clock_in_names(header: Header) -> np.ndarray | None:
+    found = _named(header)
+    if found and (per_second := clock_unit(found[1])):
+        return (found[1] - found[1].min()) / per_second
+    return None
+
+
+def _face_ids(header: Header) -> np.ndarray | None:
+    for column in header.of("face"):
+        numbers = header.table.column_if_numbers(column)
+        return header.table.levels(column)[1] if numbers is None else np.nan_to_num(numbers, nan=-1)
+    return None
+
+
+def _stated_rate(header: Header) -> float | None:
+    """A column that repeats the video's frame rate. One that changes tells how fast the tracker ran."""
+    for column in header.of("rate"):
+        rates = header.table.column_if_numbers(column)
+        if rates is not None and 0 < rates.min() == rates.max() < np.inf:
+            return float(rates[0])
+    return None

@@ -1,143 +1,182 @@
-"""Delimited text as rows of numbers, without the start-up time of pandas."""
+"""A tracker's delimited text as columns of numbers, without the start-up time of pandas."""
 
-import csv
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import cached_property, lru_cache
 
 import numpy as np
 
 from paintrace.errors import InputError
+from paintrace.files.table_cells import as_flag, as_number, decimal_marks, doubtful_mark, is_missing
+from paintrace.files.table_text import decode, opening
 from paintrace.recordings.readers import limits
+from paintrace.recordings.readers.table_head import cells_of, read_head
+from paintrace.recordings.readers.table_rows import QUOTED_COMMA, Rows, read_rows
 
-_DELIMITERS = ("\t", ";", ",", "|")
-_NO_VALUE = {"", "na", "n/a", "#n/a", "none", "null", "-nan(ind)"}
-_NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?|-?nan", re.IGNORECASE)
-_OPENING_LINES = 30
-_MOST_COLUMNS = 10_000
+_CELLS_THAT_SHOW_THE_MARK = 400
+_POINT_IN_A_CELL = re.compile(r"[(\[]\s*[-+.\de]+[\s,;]+[-+.\de]+")
 
 
 class Table:
-    """A header, if there is one, and the rows under it. Titles and empty rows are passed over."""
+    """A header, if there is one, and the rows under it. The rows are not looked at until they are asked for."""
 
     def __init__(self, content: bytes) -> None:
-        lines = _lines(content)
-        self.delimiter, width = _delimiter_and_width(lines[:_OPENING_LINES])
-        blank = self.delimiter + ' "'
-        used = [index for index, line in enumerate(lines) if line.strip(blank) and line[0] != "#"]
-        first = next((index for index in used[:_OPENING_LINES] if self._is_full(lines[index], width)), None)
-        if first is None:
-            raise InputError("holds no table. Expected columns separated by commas, semicolons or tabs.")
-        cells = self._split(lines[first])
-        self.width = len(cells)
-        numbered = [cell for cell in cells if cell][-width // 2 :]
-        counts_up = all(map(str.isdecimal, numbered)) and (np.diff(np.array(numbered, float)) == 1).all()
-        has_header = counts_up or sum(bool(_NUMBER.fullmatch(cell)) for cell in cells) < len(numbered) / 2
-        self.header = cells if has_header else []
-        self._plain_header = list(map(plain_name, self.header))
-        used = [index for index in used if index >= first + has_header]
-        self.notes: list[str] = []
-        if used and 1 < len(self._split(lines[used[-1]])) < self.width and not content.endswith(b"\n"):
-            self.notes.append("Left out the last row, which is cut off.")
-            used.pop()
-        if not used:
-            raise InputError("has a header but no rows. Run the tracker again.")
-        self._line_numbers = np.array(used) + 1
-        self._rows = [self._complete(lines[index], index + 1) for index in used]
-        # A row of bare delimiters is how a frame without a face is written, so it keeps its place.
-        self.positions = np.cumsum([self.delimiter in line for line in lines])[used]
+        self._text = decode(content)
+        if len(self._text) > limits.MOST_ROWS:
+            limits.check_rows(self._text.count("\n"), limits.MOST_ROWS)
+        self._head = read_head(self._text)
+        self.header, self.width = self._head.names, self._head.width
+        self.most_rows = limits.MOST_ROWS  # a format with a row per frame lowers it
+        self._loaded = np.empty((0, 0))
+        self._places: dict[int, int] = {}  # column -> its place in `_loaded`
+        self._columns = _columns_by_plain_name(self.header)
+
+    @cached_property
+    def _rows(self) -> Rows:
+        return read_rows(self._text, self._head, self.most_rows)
 
     def __len__(self) -> int:
-        return len(self._rows)
+        return len(self._rows.line_numbers)
+
+    @property
+    def notes(self) -> list[str]:
+        return ["Left out the last row, which is cut off."] if self._rows.cut_off else []
+
+    @property
+    def positions(self) -> np.ndarray:
+        """The place of each row. A row of bare delimiters keeps its place, as a frame without a face."""
+        return np.arange(len(self)) + np.searchsorted(self._rows.empty_lines, self._rows.line_numbers)
 
     def find(self, *names: str) -> int | None:
-        """The column with the first of these names that is there, ignoring case and punctuation."""
-        return next((self._plain_header.index(name) for name in names if name in self._plain_header), None)
+        """The column with the first of these plain names that is there."""
+        return next((self._columns[name] for name in names if name in self._columns), None)
 
-    def texts(self, *names: str) -> list[str] | None:
-        index = self.find(*names)
-        return None if index is None else self.cells(index)
+    def has(self, *names: str) -> bool:
+        """Whether all these plain names are there."""
+        return all(name in self._columns for name in names)
 
-    def cells(self, column: int) -> list[str]:
-        return [row.split(self.delimiter)[column].strip() for row in self._rows]
+    def label(self, column: int) -> str:
+        """How messages name a column."""
+        return f"`{self.header[column]}`" if self.header and self.header[column] else str(column + 1)
+
+    def first_rows(self, count: int) -> list[list[str]]:
+        """The cells of the first rows, unchecked."""
+        lines = opening(self._text).split("\n")[self._head.lines :]
+        filled = [line for line in lines if line.strip(self._head.delimiter + ' "') and line[0] != "#"]
+        return [cells_of(line, self._head.delimiter) for line in filled[:count]]
+
+    def levels(self, column: int) -> tuple[list[str], np.ndarray]:
+        """A column's different texts, and for each row the index of its own among them."""
+        codes: dict[str, int] = {}
+        indices = np.empty(len(self), np.int32)
+        done = 0
+        for piece in self._rows.pieces:
+            cells = [row.split(self._rows.delimiter, column + 1)[column].strip() for row in piece.split("\n")]
+            indices[done : done + len(cells)] = [codes.setdefault(cell, len(codes)) for cell in cells]
+            done += len(cells)
+        return [cell.replace(QUOTED_COMMA, ",") for cell in codes], indices
+
+    def load(self, columns: Sequence[int]) -> None:
+        """Parse these columns in one pass, for later calls. Text in them is reported only if they are asked for."""
+        with suppress(InputError):
+            self._loaded = self._parse(columns)
+            self._places = {column: place for place, column in enumerate(columns)}
 
     def numbers(self, columns: Sequence[int]) -> np.ndarray:
-        """(rows, columns), with NaN for empty cells."""
+        """(rows, columns), with NaN for empty cells, and 1 and 0 for yes and no."""
+        if not self._places.keys() >= set(columns):
+            return self._parse(columns)
+        places = [self._places[column] for column in columns]
+        if places == list(range(places[0], places[-1] + 1)):
+            return self._loaded[:, places[0] : places[-1] + 1]
+        return self._loaded[:, places]
+
+    def column(self, column: int) -> np.ndarray:
+        return self.numbers([column])[:, 0]
+
+    def column_if_numbers(self, column: int) -> np.ndarray | None:
+        len(self)  # a fault of the rows themselves is no matter of this column
+        try:
+            return self.column(column)
+        except InputError:
+            return None
+
+    @cached_property
+    def _trusted_marks(self) -> set[str]:
+        cells = [cell for row in self.first_rows(3) for cell in row]
+        # Trackers write no thousands separators, so without other evidence either mark is decimal, as beside ";".
+        return decimal_marks(cells[:: len(cells) // _CELLS_THAT_SHOW_THE_MARK + 1], ";")
+
+    def _parse(self, columns: Sequence[int]) -> np.ndarray:
         if len(self) * len(columns) > limits.MOST_VALUES:
             limits.check_frames(len(self), len(columns))
-        rows = self._rows if self.delimiter == "," else [row.replace(",", ".") for row in self._rows]
+        values = np.empty((len(self), len(columns)))
+        done = 0
+        for piece in self._rows.pieces:
+            part = self._parse_piece(piece, columns, done)
+            values[done : done + len(part)] = part
+            done += len(part)
+        return values
+
+    def _parse_piece(self, piece: str, columns: Sequence[int], first_row: int) -> np.ndarray:
+        delimiter = self._rows.delimiter
+        comma = QUOTED_COMMA if delimiter == "," else ","
+
+        def parse(text: str, convert: Callable[[str], float] | None = None) -> np.ndarray:
+            lines = text.split("\n")
+            return np.loadtxt(lines, delimiter=delimiter, usecols=columns, comments=None, ndmin=2, converters=convert)
+
+        with suppress(ValueError):
+            if comma not in piece:
+                return parse(piece)
+            if "." not in piece and "," in self._trusted_marks:
+                return parse(piece.replace(comma, "."))
         try:
-            return np.loadtxt(rows, delimiter=self.delimiter, usecols=columns, comments=None, ndmin=2)
+            return parse(piece, lru_cache(maxsize=64)(self._number))
         except ValueError:
-            values = np.empty((len(self), len(columns)))
-            for row, line in enumerate(rows):
-                cells = line.split(self.delimiter)
-                values[row] = [self._number(cells[column].strip(), row, column) for column in columns]
-            return values
+            raise self._bad_cell(piece, columns, first_row) from None
 
-    def column(self, *names: str) -> np.ndarray | None:
-        index = self.find(*names)
-        return None if index is None else self.numbers([index])[:, 0]
+    def _number(self, cell: str) -> float:
+        cell = cell.strip().replace(QUOTED_COMMA, ",")
+        if is_missing(cell):
+            return np.nan
+        mark = doubtful_mark(cell)
+        if mark and mark not in self._trusted_marks and (mark == "," or self._trusted_marks):
+            raise ValueError(f"in which {mark!r} could mark thousands or decimals. Use one decimal mark throughout")
+        for value in (as_number(cell), as_flag(cell)):
+            if value is not None:
+                return float(value)
+        if cell.lower().lstrip("+-") in ("inf", "infinity"):
+            return float(cell)
+        raise ValueError("which is not a number. Correct or empty the cell")
 
-    def _number(self, cell: str, row: int, column: int) -> float:
-        try:
-            return np.nan if cell.lower() in _NO_VALUE else float(cell)
-        except ValueError:
-            if cell.lower() in ("true", "false"):
-                return cell.lower() == "true"
-            name = f"`{self.header[column]}`" if self.header else column + 1
-            raise InputError(
-                f"line {self._line_numbers[row]}, column {name}, holds {cell[:40]!r}, which is not a number. "
-                "Correct or empty the cell."
-            ) from None
+    def _bad_cell(self, piece: str, columns: Sequence[int], first_row: int) -> InputError:
+        for row, line in enumerate(piece.split("\n"), first_row):
+            cells = line.split(self._rows.delimiter)
+            for column in columns:
+                try:
+                    self._number(cells[column])
+                except ValueError as error:
+                    cell = cells[column].strip().replace(QUOTED_COMMA, ",")
+                    where = f"line {self._rows.line_numbers[row]}, column {self.label(column)}"
+                    return InputError(f"{where}, holds {cell[:40]!r}, {error}.")
+        return InputError("is not a table of numbers. Save it as CSV.")
 
-    def _split(self, line: str) -> list[str]:
-        try:
-            cells = next(csv.reader([line], delimiter=self.delimiter, skipinitialspace=True))
-        except csv.Error as error:
-            raise InputError(f"is not a table ({error}). Save it as CSV.") from None
-        return [cell.strip() for cell in cells]
-
-    def _is_full(self, line: str, width: int) -> bool:
-        return width > 1 and sum(map(bool, self._split(line))) > width / 2
-
-    def _complete(self, line: str, number: int) -> str:
-        """The line unquoted, with one cell per column: a cell too many or too few would shift the rest."""
-        if '"' not in line and line.count(self.delimiter) == self.width - 1:
-            return line
-        cells = self._split(line)
-        lacks_only_trailing = len(cells) == self.width - 1 and self.header[-1:] == [""]
-        holds_only_time = len(cells) <= 2 < self.width // 4  # a frame without a face
-        if any(cells[self.width :]) or (len(cells) < self.width and not lacks_only_trailing | holds_only_time):
-            raise InputError(
-                f"line {number} has {len(cells)} cells where the table has {self.width} columns. "
-                "Correct or remove that line."
-            )
-        plain = [cell.replace(self.delimiter, " ") for cell in cells]
-        return self.delimiter.join(plain + [""] * (self.width - len(cells)))
+    def point_in_a_cell(self) -> str | None:
+        """A cell such as "(220, 215)", if the table keeps its points that way."""
+        cells = [*self.header, *(cell for row in self.first_rows(1) for cell in row)]
+        return next(filter(_POINT_IN_A_CELL.search, cells), None)
 
 
 def plain_name(name: str) -> str:
-    return re.sub(r"[^a-z0-9]", "", name.lower())
+    """A column's name without case and punctuation."""
+    return re.sub(r"[^a-z0-9]", "", name.lower().replace("\N{MICRO SIGN}", "u").replace("μ", "u"))
 
 
-def _lines(content: bytes) -> list[str]:
-    if max(content.count(b"\n"), content.count(b"\r")) > limits.MOST_ROWS:
-        raise InputError(f"has more than the limit of {limits.MOST_ROWS:,} rows. {limits.ADVICE}")
-    try:
-        if b"\0" not in content:
-            return content.decode("utf-8-sig").splitlines()
-    except UnicodeDecodeError:
-        pass
-    raise InputError("is not UTF-8 text. Save it as CSV in the UTF-8 encoding.")
-
-
-def _delimiter_and_width(lines: list[str]) -> tuple[str, int]:
-    """Commas come after tabs and semicolons, beside which they are decimal marks."""
-    used = [line for line in lines if line.strip()]
-    for delimiter in _DELIMITERS:
-        counts = [line.count(delimiter) for line in used if delimiter in line]
-        if len(counts) * 2 >= len(used) > 0:
-            if max(counts) > _MOST_COLUMNS:
-                raise InputError(f"has more than the limit of {_MOST_COLUMNS:,} columns. Use a row per frame.")
-            return delimiter, max(counts) + 1
-    return ",", 1
+@lru_cache(maxsize=8)  # a study's files share their header
+def _columns_by_plain_name(header: tuple[str, ...]) -> dict[str, int]:
+    columns: dict[str, int] = {}
+    for column, name in enumerate(header):
+        columns.setdefault(plain_name(name), column)
+    return columns

@@ -10,7 +10,6 @@ from paintrace.recordings.readers.track import Track, Trim
 
 DEFAULT_FPS = 30.0
 _FASTEST_CAMERA = 500.0
-_LONGEST_PERIOD = 0.9
 _TIMESTAMP_ROUNDING = 1e-3
 
 
@@ -51,14 +50,19 @@ def timeline(track: Track, given_fps: float | None, trimmed: bool) -> Timeline:
     if len(times) < len(clock):
         notes.append(f"Ignored {frames_text(len(clock) - len(times))} with a repeated or missing timestamp.")
     period = _period(np.diff(times)) if len(times) > 1 else 1 / (timeless_fps or DEFAULT_FPS)
-    if clock is track.times and period > _LONGEST_PERIOD:
-        raise InputError(
-            f"has timestamps {period:.4g} apart, too far for seconds. Give them in seconds, or name a "
-            "column of milliseconds `timestamp_ms`."
-        )
     duration = max(track.duration, times[-1] + period)
-    rate_known = clock is track.times or given_fps is not None
+    rate_known = track.timed if clock is track.times else given_fps is not None
     return Timeline(timed[first], times, period, origin, duration, tuple(notes), rate_known)
+
+
+def check_order(times: np.ndarray) -> None:
+    """Times in frame order are refused if they run backwards, as in two recordings joined together."""
+    known = times[np.isfinite(times)]
+    if (back := np.flatnonzero(np.diff(known) < 0)).size:
+        raise InputError(
+            f"has timestamps that go back from {known[back[0]]:g} to {known[back[0] + 1]:g}. "
+            "Keep one recording per file."
+        )
 
 
 def _is_camera_clock(clock: np.ndarray) -> bool:

@@ -10,5 +10,5 @@ FORMAT = Format(
     offers=("2d",),
     may_be=lambda source: source.may_hold(_ENDING),
     matches=lambda source: bool(source.files(_ENDING)),
-    read=lambda source, _: read_point_files(source, _ENDING, bytes.split),
+    read=lambda source, request: read_point_files(source, request, _ENDING, bytes.split),
 )

@@ -3,79 +3,138 @@
 import numpy as np
 
 from paintrace.errors import InputError
-from paintrace.recordings.readers import limits
+from paintrace.recordings.readers import holistic, limits
 from paintrace.recordings.readers.blendshapes import in_standard_order
+from paintrace.recordings.readers.columns import LEAST_SERIES, sort_columns
+from paintrace.recordings.readers.faces import one_face_a_frame
 from paintrace.recordings.readers.generic import set_points
-from paintrace.recordings.readers.rows import FRAME_NAMES, row_track
+from paintrace.recordings.readers.header import Dialect, Header
+from paintrace.recordings.readers.roles import Role
+from paintrace.recordings.readers.rows import row_track
 from paintrace.recordings.readers.source import Source
-from paintrace.recordings.readers.table import Table
+from paintrace.recordings.readers.table import Table, plain_name
 from paintrace.recordings.readers.track import Format, Request, Track
 
 _LANDMARK_NAMES = (
     *(
         noun + ending
-        for noun in ("landmark", "point", "keypoint", "vertex", "lm", "part")
-        for ending in ("", "id", "index", "idx", "number")
+        for noun in ("landmark", "point", "keypoint", "vertex", "lm", "kp", "part")
+        for ending in ("id", "index", "idx", "number", "num", "no", "")
     ),
     *("id", "idx", "index"),
 )
+_PART_NAMES = ("type", "landmarktype", "part", "bodypart", "component", "category", "group", "kind", "source")
 _BLENDSHAPE_NAMES = ("blendshape", "blendshapename", "categoryname", "category", "name")
 _SCORE_NAMES = ("score", "value", "weight")
-
-
-def _axes(table: Table) -> list[int]:
-    return [column for axis in "xyz" if (column := table.find(axis)) is not None]
-
-
-def _has_points(table: Table) -> bool:
-    return None not in (table.find("x"), table.find("y"))
+_UNGROUPED = "has a row per point, but no column that groups them into frames. Add `frame`."
 
 
 def _matches(source: Source) -> bool:
     table = source.table
-    return _has_points(table) or None not in (table.find(*_BLENDSHAPE_NAMES), table.find(*_SCORE_NAMES))
+    if table.has("x", "y"):
+        # Beside a column for each coordinate, X and Y are the place of the head.
+        return all(len(each.numbers) < LEAST_SERIES for each in sort_columns(table.header).point_sets)
+    return None not in (table.find(*_BLENDSHAPE_NAMES), table.find(*_SCORE_NAMES))
 
 
 def _read(source: Source, request: Request) -> Track:
     table = source.table
-    rows = row_track(table, request)
-    key = rows.numbers if table.find(*FRAME_NAMES) is not None or rows.times is None else rows.times
-    _, first, frames = np.unique(key, return_index=True, return_inverse=True)
-    if len(first) == len(table):
-        raise InputError("has a row per point, but no column that groups them into frames. Add `frame`.")
+    if not table.has("x", "y"):
+        return _read_blendshapes(table, request)
+    if request.features == "blendshapes":
+        return Track(numbers=np.arange(0))
+    landmark = table.find(*_LANDMARK_NAMES)
+    if landmark is None:
+        raise InputError("has no column that numbers the points. Add `landmark`.")
+    header = _header(table, request, {plain_name(table.header[landmark]): Role("ignore"), "score": Role("confidence")})
+    axes = [column for column in map(table.find, "xyz") if column is not None]
+    table.load([*header.numeric, landmark, *axes])
+    of_face = _rows_of_the_face(table)
+    track, entries = _entries(header, request, of_face)
+    if of_face is not None:
+        track.notes.append(holistic.NOTE)
+    slots = _slots(table.column(landmark), of_face)
+    set_points(track, _spread(entries, slots, table.numbers(axes)), request)
+    points = track.points
+    return one_face_a_frame(track, False, lambda: points)
+
+
+def _read_blendshapes(table: Table, request: Request) -> Track:
+    name, score = table.find(*_BLENDSHAPE_NAMES), table.find(*_SCORE_NAMES)
+    assert name is not None and score is not None
+    header = _header(table, request, dict.fromkeys((*_SCORE_NAMES, "index"), Role("ignore")))
+    track, entries = _entries(header, request, None)
+    names, slots = table.levels(name)
+    track.blendshapes = in_standard_order(names, _spread(entries, slots, table.numbers([score]))[..., 0])
+    return one_face_a_frame(track, False, lambda: None)
+
+
+def _header(table: Table, request: Request, roles: dict[str, Role]) -> Header:
+    header = Header(table, request, Dialect(roles=roles))
+    if not header.of("frame", "time", "image") and not header.unexplained:
+        raise InputError(_UNGROUPED)  # before millions of rows are parsed
+    return header
+
+
+def _rows_of_the_face(table: Table) -> np.ndarray | None:
+    """Where a column also names the body and hands, as for MediaPipe Holistic, which rows are the face's."""
+    for column in map(table.find, _PART_NAMES):
+        if column is not None:
+            texts, indices = table.levels(column)
+            is_face = np.array(["face" in text.lower() for text in texts])
+            if is_face.any() and not is_face.all():
+                return is_face[indices]
+    return None
+
+
+def _entries(header: Header, request: Request, counted: np.ndarray | None) -> tuple[Track, np.ndarray]:
+    """A track with an entry for each frame and face, and the entry of each row."""
+    rows = row_track(header, request, is_long=True, counted=counted)
+    key = rows.numbers
+    if rows.face_ids is not None:
+        ids, faces = np.unique(rows.face_ids, return_inverse=True)
+        key = key * len(ids) + faces
+    _, first, entries = np.unique(key, return_index=True, return_inverse=True)
+    if len(first) == len(key):
+        raise InputError(_UNGROUPED)
+    weights = np.ones(len(key), bool) if counted is None else counted
+    half = np.bincount(entries, weights) / 2
     track = Track(
-        numbers=rows.numbers[first] if key is rows.numbers else np.arange(len(first)),
+        numbers=rows.numbers[first],
         times=None if rows.times is None else rows.times[first],
-        failures={
-            reason: np.bincount(frames, failed) > np.bincount(frames) / 2 for reason, failed in rows.failures.items()
-        },
+        face_ids=None if rows.face_ids is None else rows.face_ids[first],
+        failures={reason: np.bincount(entries, failed & weights) > half for reason, failed in rows.failures.items()},
         notes=rows.notes,
     )
-    if not _has_points(table):
-        names, slots = np.unique(table.texts(*_BLENDSHAPE_NAMES) or [], return_inverse=True)
-        scores = np.asarray(table.column(*_SCORE_NAMES))[:, None]
-        track.blendshapes = in_standard_order(names.tolist(), _spread(frames, slots, scores)[..., 0])
-    elif request.features != "blendshapes":
-        landmarks = table.column(*_LANDMARK_NAMES)
-        if landmarks is None or not (named := np.isfinite(landmarks)).any():
-            raise InputError("has no column that numbers the points. Add `landmark`.")
-        ids = np.unique(landmarks[named])
-        if (np.diff(ids) != 1).any():
-            raise InputError("skips some landmark numbers. Save all of the tracker's points.")
-        slots = np.where(named, landmarks - ids[0], -1).astype(int)
-        set_points(track, _spread(frames, slots, table.numbers(_axes(table))), request)
-    return track
+    return track, entries
 
 
-def _spread(frames: np.ndarray, slots: np.ndarray, values: np.ndarray) -> np.ndarray:
-    """Rows to (frames, slots, values). A row with slot -1 stands for a frame without a face."""
-    shape = (frames.max() + 1, slots.max() + 1, values.shape[1])
+def _slots(landmarks: np.ndarray, of_face: np.ndarray | None) -> np.ndarray:
+    """The place of each row's point in its frame, or -1 if it has none."""
+    named = np.isfinite(landmarks)
+    if of_face is not None:
+        named &= of_face
+    ids = np.unique(landmarks[named])
+    if not len(ids):
+        raise InputError("has no column that numbers the points. Add `landmark`.")
+    if (np.diff(ids) != 1).any():
+        raise InputError("skips some landmark numbers. Save all of the tracker's points.")
+    return np.where(named, landmarks - ids[0], -1).astype(int)
+
+
+def _spread(entries: np.ndarray, slots: np.ndarray, values: np.ndarray) -> np.ndarray:
+    """Rows to (entries, slots, values), without those of slot -1."""
+    shape = (int(entries.max()) + 1, int(slots.max()) + 1, values.shape[1])
     limits.check_frames(shape[0], shape[1] * shape[2])
-    frames, values, slots = frames[slots >= 0], values[slots >= 0], slots[slots >= 0]
-    if np.bincount(frames * shape[1] + slots).max() > 1:
-        raise InputError("repeats a point within a frame. Keep one face of one recording per file.")
+    if slots.min() < 0:
+        entries, values, slots = entries[slots >= 0], values[slots >= 0], slots[slots >= 0]
+    if np.bincount(entries * shape[1] + slots).max() > 1:
+        raise InputError(
+            "repeats a point within a frame. Keep one recording per file, and number its faces in a column `face_id` "
+            "if there are several."
+        )
     spread = np.full(shape, np.nan)
-    spread[frames, slots] = values
+    spread[entries, slots] = values
     return spread
 
 

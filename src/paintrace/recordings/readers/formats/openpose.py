@@ -12,11 +12,11 @@ from paintrace.recordings.readers.formats.lee import video_information
 from paintrace.recordings.readers.frame_files import UNREADABLE, in_frame_order
 from paintrace.recordings.readers.source import Source
 from paintrace.recordings.readers.track import Format, Request, Track
-from paintrace.study.data import Reading
 
 _ENDING = "_keypoints.json"
 _VIDEO_DIGITS = 12
 _POINTS = 70
+_PROPORTIONS = (0.9, 1.35)  # of real faces: from the eyes to the lips, over the distance between the eyes
 _NUMBERS = 3 * _POINTS
 _FACE = struct.Struct(f"{_NUMBERS}d")  # packs a list several times as fast as NumPy converts it
 
@@ -33,20 +33,28 @@ class _Frame(msgspec.Struct, gc=False):
 _DECODER = msgspec.json.Decoder(_Frame)
 
 
+def _last_digits(file: str, ending: str) -> str:
+    return file[-len(ending) - _VIDEO_DIGITS : -len(ending)]
+
+
 def _is_video_frame(file: str, ending: str) -> bool:
-    return file[-len(ending) - _VIDEO_DIGITS : -len(ending)].isdecimal()
+    """OpenPose pads a video's frame numbers with zeros, where a clock would fill all the digits."""
+    digits = _last_digits(file, ending)
+    return digits.isdecimal() and digits.startswith("000")
 
 
 def _files(source: Source) -> tuple[list[str], str]:
     """The frames' files and their ending. Lee et al.'s names stop at the frame number."""
     if files := source.files(_ENDING):
         return files, _ENDING
-    return [file for file in source.files(".json") if _is_video_frame(file, ".json")], ".json"
+    return [file for file in source.files(".json") if _last_digits(file, ".json").isdecimal()], ".json"
 
 
 def _read(source: Source, request: Request) -> Track:
     files, ending = _files(source)
-    files, numbers = in_frame_order(files, ending)
+    of_video = _is_video_frame(files[0], ending)
+    ordered = in_frame_order(files, ending, request, count_frames=of_video)
+    files = ordered.files
     frames, faces, unreadable = _faces(source, files)
     confidence = faces[..., 2].mean(axis=1)
     too_low, unconfident = request.unconfident(confidence)
@@ -63,8 +71,9 @@ def _read(source: Source, request: Request) -> Track:
         kept[seen] = faces[chosen]
     points, confidences = np.stack([kept[..., 0], kept[..., 1]], axis=2), kept[..., 2]
     track = Track(
-        numbers=numbers if _is_video_frame(files[0], ending) else numbers - numbers[0],
-        points=_in_pixels(points, geometry.some_faces(points, seen), request.reading),
+        numbers=ordered.numbers if of_video else ordered.numbers - ordered.numbers[0],
+        times=ordered.times,
+        points=_in_pixels(points, geometry.some_faces(points, seen), request, notes),
         confidences=confidences,
         failures={
             UNREADABLE: unreadable,
@@ -112,12 +121,36 @@ def _faces(source: Source, files: list[str]) -> tuple[np.ndarray, np.ndarray, np
     return np.array(frames, int), np.frombuffer(faces).reshape(-1, _POINTS, 3), unreadable
 
 
-def _in_pixels(points: np.ndarray, faces: np.ndarray, reading: Reading) -> np.ndarray:
-    """Undo `--keypoint_scale` 3 or 4. They differ by a shift and a common factor, which keep the shape."""
+def _in_pixels(points: np.ndarray, faces: np.ndarray, request: Request, notes: list[str]) -> np.ndarray:
+    """Undo `--keypoint_scale`. Modes 3 and 4 divide by width and height, and 5 and 6 by the longer side alone."""
     if not geometry.is_normalised(faces):
         return points
-    size = geometry.image_size(reading, "coordinates (from `--keypoint_scale`)")
-    return ((points + 1) / 2 if (faces < 0).mean() > 0.01 else points) * np.maximum(size - 1, 1)
+    size = request.image_size()
+    if size is None:
+        raise InputError(
+            "has coordinates from `--keypoint_scale`. For 3 or 4, which distort the face, set `image_size` to the "
+            "video's [width, height]. For 5 or 6, which keep its proportions, set it to [1, 1]."
+        )
+    if (faces < 0).mean() > 0.01:  # modes 4 and 6 start at -1
+        points, faces = (points + 1) / 2, (faces + 1) / 2
+    factors = np.maximum(np.array(size) - 1, 1)
+    if _has_one_divisor(faces, factors):
+        notes.append(
+            "Scaled both axes by the image's longer side, as the face's proportions show `--keypoint_scale` 5 or 6."
+        )
+        return points * factors.max()
+    return points * factors
+
+
+def _has_one_divisor(faces: np.ndarray, factors: np.ndarray) -> bool:
+    """The file does not record the mode, but the wrong one gives proportions that no face has."""
+    if (faces * factors.max() > 1.02 * factors).any():  # it would lie outside the image
+        return False
+    as_stored, stretched = geometry.frontal_proportion(faces), geometry.frontal_proportion(faces * factors)
+    if as_stored is None or stretched is None:
+        return False
+    least, most = _PROPORTIONS
+    return least < as_stored < most and not least < stretched < most
 
 
 FORMAT = Format(

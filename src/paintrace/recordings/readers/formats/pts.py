@@ -16,5 +16,5 @@ FORMAT = Format(
     offers=("2d",),
     may_be=lambda source: source.may_hold(_ENDING),
     matches=lambda source: bool(source.files(_ENDING)),
-    read=lambda source, _: read_point_files(source, _ENDING, _between_braces),
+    read=lambda source, request: read_point_files(source, request, _ENDING, _between_braces),
 )

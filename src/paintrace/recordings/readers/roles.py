@@ -1,0 +1,130 @@
+"""What a column's name says it holds: a time, a frame number, a failure flag, a confidence or a face's number."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from functools import lru_cache
+from typing import Literal
+
+from paintrace.errors import InputError
+from paintrace.recordings.readers.columns import words_of
+from paintrace.recordings.readers.table import plain_name
+from paintrace.study.data import ColumnRole
+
+Kind = Literal["time", "frame", "image", "rate", "face", "found", "failed", "confidence", "ignore"]
+PER_SECOND = {"seconds": 1.0, "milliseconds": 1e3, "microseconds": 1e6, "nanoseconds": 1e9}
+
+
+@dataclass(frozen=True)
+class Role:
+    """A `sure` role is used. Any other is a suspicion: the user is asked, if the column could change the result."""
+
+    kind: Kind
+    sure: bool = True
+    per_second: float | None = None  # the unit of a time, if it is stated
+    given: bool = False  # by the user, or by a tracker's known header
+
+
+def _any_of(words: str) -> str:
+    return f"(?:{'|'.join(words.split())})"
+
+
+def _phrase(keys: str, fillers: str) -> str:
+    """A pattern for plain names made of one of the keys, and fillers that leave its meaning alone."""
+    return f"{_any_of(fillers)}*{_any_of(keys)}{_any_of(fillers)}*"
+
+
+_UNITS = {
+    "milliseconds": "ms msecs? millis milliseconds?",
+    "microseconds": "us usecs? micros microseconds?",
+    "nanoseconds": "ns nsecs? nanos nanoseconds?",
+    "seconds": "s secs? seconds?",
+}
+_TIME_FILLERS = """frame video in capture pos position rel relative abs absolute utc unix epoch media source pts
+    presentation current elapsed system wall device sensor camera recording date sincestart fromstart"""
+_TIME = _phrase("time timestamp timecode ts clock elapsed", _TIME_FILLERS)
+_NUMBER = "id index idx number num no nr n count counter"
+_SUBJECTS = "face faces is was has frame landmarks? mesh tracking tracker track detection flag status"
+_SURE: dict[Kind, str] = {
+    "rate": _phrase("fps framerate", "video source camera hz"),
+    "frame": _phrase("frames?", f"{_NUMBER} i video source image") + "|(?:image|img)" + _any_of(_NUMBER),
+    "image": "(?:image|img|file|picture)(?:file)?(?:name|path)?|frame(?:file|name|filename|path)",
+    "face": "(?:face|person|track|instance)(?:id|index|idx|number|num)|track|person|individual",
+    "found": _phrase("success successful detected found tracked valid ok present visible hasface", _SUBJECTS)
+    + "|(?:n|num|numberof)faces(?:detected)?|facecount",
+    "failed": _phrase(
+        "failed fail failure missing lost invalid dropped noface not(?:detected|found|tracked)", _SUBJECTS
+    ),
+    "confidence": _phrase(
+        "confidence conf likelihood certainty visibility presence (?:face|detection|det|tracking|instance)score",
+        "face detection det tracking tracker landmarks? point mean avg average bbox box frame score",
+    ),
+}
+_SUSPECT: dict[Kind, str] = {
+    "time": "time|stamp|clock|elapsed|epoch|unix|^pts|sec(?:ond)?s?$|milli|zeit|temps|tiempo|tempo|tijd|^t$",
+    "frame": "frame|^frm|^bild|^index$|^idx$",
+    "confidence": "conf|score|likeli|prob|certain|quality|reliab",
+    "found": """succe|detect|found|track|valid|present|visible|status|state|flag|fail|miss|lost|drop|error|occlu|usable
+        |good|bad|reject|exclu|skip|interpol|^ok|ok$|^face$|^keep$""".replace(" ", "").replace("\n", ""),
+}
+# A flag or a score of one of these says nothing about whether the face was tracked.
+_OTHER_TOPICS = re.compile(
+    r"blink|eye|iris|pupil|gaze|hand|pose|body|head|smile|yawn|mouth|speech|speak|voice|audio|emotion|expression|pain"
+    r"|pspi|vas$|^au\d|label|class|identity|gender|^age|anger|angry|disgust|fear|happ|sad|surprise|neutral|drows"
+)
+
+
+@lru_cache(maxsize=4096)
+def guess_role(name: str) -> Role | None:
+    """The role that a name suggests, whatever its case and punctuation.
+
+    Examples
+    --------
+    >>> guess_role("Time (ms)").per_second, guess_role("face_found").kind, guess_role("status").sure
+    (1000.0, 'found', False)
+    """
+    plain = plain_name(name)[:60]
+    for unit, spellings in _UNITS.items():
+        alone = f"{_any_of(_TIME_FILLERS)}*(?!s$|us$|ns$){_any_of(spellings)}"
+        if re.fullmatch(f"(?:t|{_TIME}){_any_of(spellings)}|{alone}", plain):
+            return Role("time", per_second=PER_SECOND[unit])
+    if re.fullmatch(f"t|{_TIME}", plain):
+        return Role("time")
+    for kind, pattern in _SURE.items():
+        if re.fullmatch(pattern, plain):
+            return Role(kind)
+    if {"ms", "ts", "t"} & set(words_of(name)):
+        return Role("time", sure=False)
+    for kind, pattern in _SUSPECT.items():
+        if re.search(pattern, plain) and (kind in ("time", "frame") or not _OTHER_TOPICS.search(plain)):
+            return Role(kind, sure=False)
+    return None
+
+
+def given_roles(header: tuple[str, ...], given: Mapping[str, ColumnRole]) -> dict[int, Role]:
+    """The columns that `column_roles` names. Case does not count, and `*` stands for anything."""
+    roles = {}
+    for key, role in given.items():
+        for column, name in enumerate(header):
+            if is_called(name or str(column + 1), key):
+                roles[column] = as_role(role)
+    return roles
+
+
+def is_called(name: str, key: str) -> bool:
+    return name.lower() == key.lower() or ("*" in key and fnmatchcase(name.lower(), key.lower()))
+
+
+def as_role(role: ColumnRole) -> Role:
+    if role == "seconds" or role == "milliseconds" or role == "microseconds" or role == "nanoseconds":
+        return Role("time", per_second=PER_SECOND[role], given=True)
+    return Role(role, given=True)
+
+
+def question(label: str, doubt: str, *choices: ColumnRole) -> InputError:
+    """The error for a column that could change the result. `label` is as `Table.label` gives it."""
+    key = label.strip("`")
+    example = f'{{"{key}": {choices[0]}}}'
+    others = " or ".join(f"`{choice}`" for choice in (*choices[1:], "ignore"))
+    return InputError(f"has the column {label}, which {doubt}. Set `column_roles` to {example}, or {others}.")
