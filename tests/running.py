@@ -1,37 +1,71 @@
 """Run a study's jobs in this process, as the workflow would, without Snakemake's start-up for each."""
 
 import csv
+import gc
+import runpy
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import yaml
 
-from paintrace.pipeline.plan import flat
-from paintrace.pipeline.stages import STAGES, call_stage
-from paintrace.pipeline.store import plan_study, save_plan
+from paintrace import InputError
+from paintrace.pipeline.run import plan_run
+from paintrace.pipeline.stages import STAGES
+from paintrace.pipeline.starting import start_run
 from paintrace.recordings.layouts import BLENDSHAPE_NAMES
+from paintrace.shipped import shipped
 from paintrace.study.loading import load_study
 
 
+class Files(dict):
+    """As `snakemake.input`, in which a rule names all that any of its jobs may read."""
+
+    def __getattr__(self, name):
+        return self.get(name, [])
+
+
 def placed(files, results):
-    return {
-        name: str(results / value) if isinstance(value, str) else [str(results / path) for path in value]
+    return Files(
+        (name, str(results / value) if isinstance(value, str) else [str(results / path) for path in value])
         for name, value in files.items()
-    }
+    )
+
+
+def run_job(job, results, python_path=()):
+    """By its rule's own script."""
+    (results / job.log).parent.mkdir(parents=True, exist_ok=True)
+    snakemake = SimpleNamespace(
+        input=placed(job.inputs, results),
+        output=placed(job.outputs, results),
+        params=SimpleNamespace(settings=job.settings, results=str(results), python_path=python_path),
+        log=[results / job.log],
+        threads=1,
+    )
+    thresholds = gc.get_threshold()
+    try:
+        runpy.run_path(str(shipped(f"workflow/scripts/{job.stage}.py")), {"snakemake": snakemake})
+    except SystemExit as exit:
+        raise InputError(str(exit.code).removeprefix("paintrace: ")) from None
+    finally:
+        gc.set_threshold(*thresholds)
+
+
+def start_study(study_file, results, overrides=None):
+    """Plan it, and do what the rule `start` does. Gives the plan."""
+    run = plan_run(load_study([study_file], overrides), Path(results))
+    start_run(run.start, Path(results))
+    return run.start.plan
 
 
 def run_study(study_file, results, overrides=None, until=None):
     """Run every stage, or those up to `until`. Gives the study's results folder."""
-    results = Path(results)
-    plan = plan_study(load_study([study_file], overrides), results)
-    save_plan(plan, results)
-    for stage in STAGES:
-        for key, job in plan.jobs.get(stage, {}).items():
-            named_by_digest = len(key) == 20 and stage != "table"
-            if not (named_by_digest and all((results / path).exists() for path in flat(job.outputs))):
-                call_stage(job.param, placed(job.inputs | job.outputs, results))
-        if stage == until:
-            break
+    results, plan = Path(results), start_study(study_file, results, overrides)
+    stages = list(STAGES)[: list(STAGES).index(until) + 1] if until else STAGES
+    python_path = load_study([study_file], overrides).python_path
+    for job in plan.jobs_for(plan.targets):
+        if job.stage in stages and not all((results / path).exists() for path in job.written):
+            run_job(job, results, python_path)
     return results / plan.name
 
 

@@ -1,154 +1,141 @@
 rule cohort:
     """The recordings that are scored, with their labels."""
     input:
-        unpack(flow.inputs("cohort")),
+        recordings=flow["cohort"].input("recordings"),
+        after=flow["cohort"].after,
     output:
-        **flow.outputs("cohort"),
+        cohort="<results>/<study>/work/cohort/{digest}.json",
     log:
-        flow.log("cohort"),
+        "<results>/<study>/logs/cohort-{digest}.log",
+    priority: flow["cohort"].priority
     retries: 0
     localrule: True
     conda:
         "../../envs/paintrace.yaml"
-    threads: flow.threads("cohort")
     resources:
-        **flow.resources("cohort"),
+        **flow["cohort"].resources,
     params:
-        job=flow.param("cohort"),
+        settings=flow["cohort"].settings,
     script:
-        "../scripts/run_stage.py"
+        "../scripts/cohort.py"
 
 
 rule folds:
     """Who is tested in each fold."""
     input:
-        unpack(flow.inputs("folds")),
+        cohort=flow["folds"].input("cohort"),
+        after=flow["folds"].after,
     output:
-        **flow.outputs("folds"),
+        folds="<results>/<study>/folds.csv",
     log:
-        flow.log("folds"),
+        "<results>/<study>/logs/folds.log",
+    priority: flow["folds"].priority
     retries: 0
     localrule: True
     conda:
         "../../envs/paintrace.yaml"
-    threads: flow.threads("folds")
     resources:
-        **flow.resources("folds"),
+        **flow["folds"].resources,
     params:
-        job=flow.param("folds"),
+        settings=flow["folds"].settings,
     script:
-        "../scripts/run_stage.py"
+        "../scripts/folds.py"
 
 
 rule fit:
-    """A batch of fits, each without one set of held-out subjects."""
+    """A batch of one method's fits, each without one set of held-out subjects."""
     input:
-        unpack(flow.inputs("fit")),
+        cohort=flow["fit"].input("cohort"),
+        blocks=flow["fit"].input("blocks"),
+        trajectories=flow["fit"].input("trajectories"),
+        recordings=flow["fit"].input("recordings"),
+        frames=flow["fit"].input("frames"),
+        after=flow["fit"].after,
     output:
-        **flow.outputs("fit"),
+        fits="<results>/<study>/work/fits/{method}.{digest}.npz",
     log:
-        flow.log("fit"),
+        "<results>/<study>/logs/fit-{method}-{digest}.log",
+    priority: flow["fit"].priority
     conda:
         "../../envs/paintrace.yaml"
-    threads: flow.threads("fit")
     resources:
-        **flow.resources("fit"),
+        **flow["fit"].resources,
     params:
-        job=flow.param("fit"),
+        settings=flow["fit"].settings,
+        python_path=flow.python_path,
     script:
-        "../scripts/run_stage.py"
+        "../scripts/fit.py"
+
+
+rule first_answer:
+    """The main method against the controls, without waiting for the other methods."""
+    input:
+        cohort=flow["first_answer"].input("cohort"),
+        fits=flow["first_answer"].input("fits"),
+        after=flow["first_answer"].after,
+    output:
+        predictions="<results>/<study>/main/predictions.csv",
+        answer="<results>/<study>/main/answer.txt",
+    log:
+        "<results>/<study>/logs/first_answer.log",
+    priority: flow["first_answer"].priority
+    conda:
+        "../../envs/paintrace.yaml"
+    resources:
+        **flow["first_answer"].resources,
+    params:
+        settings=flow["first_answer"].settings,
+        python_path=flow.python_path,
+    script:
+        "../scripts/first_answer.py"
 
 
 rule predict:
     """Choose settings on validation outputs, and predict the test folds."""
     input:
-        unpack(flow.inputs("predict")),
+        cohort=flow["predict"].input("cohort"),
+        fits=flow["predict"].input("fits"),
+        after=flow["predict"].after,
     output:
-        **flow.outputs("predict"),
+        predictions="<results>/<study>/predictions.csv",
+        variants="<results>/<study>/variants.csv",
+        choices="<results>/<study>/choices.csv",
+        intervals="<results>/<study>/intervals.csv",
+        validation="<results>/<study>/details/validation.csv",
+        traces="<results>/<study>/details/traces.csv",
     log:
-        flow.log("predict"),
+        "<results>/<study>/logs/predict.log",
+    priority: flow["predict"].priority
     conda:
         "../../envs/paintrace.yaml"
-    threads: flow.threads("predict")
     resources:
-        **flow.resources("predict"),
+        **flow["predict"].resources,
     params:
-        job=flow.param("predict"),
+        settings=flow["predict"].settings,
+        python_path=flow.python_path,
     script:
-        "../scripts/run_stage.py"
+        "../scripts/predict.py"
 
 
 rule metrics:
     """Errors with intervals over subjects, and paired comparisons."""
     input:
-        unpack(flow.inputs("metrics")),
+        cohort=flow["metrics"].input("cohort"),
+        predictions=ancient("<results>/<study>/predictions.csv"),
+        variants=ancient("<results>/<study>/variants.csv"),
+        after=flow["metrics"].after,
     output:
-        **flow.outputs("metrics"),
+        metrics="<results>/<study>/metrics.csv",
+        strata="<results>/<study>/strata.csv",
+        comparisons="<results>/<study>/comparisons.csv",
     log:
-        flow.log("metrics"),
+        "<results>/<study>/logs/metrics.log",
+    priority: flow["metrics"].priority
     conda:
         "../../envs/paintrace.yaml"
-    threads: flow.threads("metrics")
     resources:
-        **flow.resources("metrics"),
+        **flow["metrics"].resources,
     params:
-        job=flow.param("metrics"),
+        settings=flow["metrics"].settings,
     script:
-        "../scripts/run_stage.py"
-
-
-rule health:
-    """The Gram kernels' spread, least eigenvalue and dependence on clip length."""
-    input:
-        unpack(flow.inputs("health")),
-    output:
-        **flow.outputs("health"),
-    log:
-        flow.log("health"),
-    conda:
-        "../../envs/paintrace.yaml"
-    threads: flow.threads("health")
-    resources:
-        **flow.resources("health"),
-    params:
-        job=flow.param("health"),
-    script:
-        "../scripts/run_stage.py"
-
-
-rule timings:
-    """Time each step of the Gram method."""
-    input:
-        unpack(flow.inputs("timings")),
-    output:
-        **flow.outputs("timings"),
-    log:
-        flow.log("timings"),
-    conda:
-        "../../envs/paintrace.yaml"
-    threads: flow.threads("timings")
-    resources:
-        **flow.resources("timings"),
-    params:
-        job=flow.param("timings"),
-    script:
-        "../scripts/run_stage.py"
-
-
-rule model:
-    """The recommended model, trained on everyone."""
-    input:
-        unpack(flow.inputs("model")),
-    output:
-        **flow.outputs("model"),
-    log:
-        flow.log("model"),
-    conda:
-        "../../envs/paintrace.yaml"
-    threads: flow.threads("model")
-    resources:
-        **flow.resources("model"),
-    params:
-        job=flow.param("model"),
-    script:
-        "../scripts/run_stage.py"
+        "../scripts/metrics.py"

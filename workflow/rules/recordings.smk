@@ -1,76 +1,108 @@
-rule read:
-    """One subject's raw files. Problems are noted, and reported together by `check`."""
+rule track:
+    """The face in some of one subject's videos. Each clip's points go to _shared/landmarks/ as soon as it is done."""
+    input:
+        after=flow["track"].after,
     output:
-        **flow.outputs("read"),
+        tracked="<results>/_shared/tracked/{subject}.{digest}",
     log:
-        flow.log("read"),
+        "<results>/_shared/logs/track-{subject}-{digest}.log",
+    wildcard_constraints:
+        digest=flow["track"].digests(),
+    priority: flow["track"].priority
     conda:
         "../../envs/paintrace.yaml"
-    threads: flow.threads("read")
     resources:
-        **flow.resources("read"),
+        **flow["track"].resources,
     params:
-        job=flow.param("read"),
+        settings=flow["track"].settings,
+        results=flow.results,
     script:
-        "../scripts/run_stage.py"
+        "../scripts/track.py"
+
+
+rule read:
+    """One subject's raw files. Problems are noted, and reported together by `check`."""
+    input:
+        after=flow["read"].after,
+    output:
+        recordings="<results>/_shared/recordings/{subject}.{digest}.npz",
+    log:
+        "<results>/_shared/logs/read-{subject}-{digest}.log",
+    priority: flow["read"].priority
+    conda:
+        "../../envs/paintrace.yaml"
+    resources:
+        **flow["read"].resources,
+    params:
+        settings=flow["read"].settings,
+        results=flow.results,
+    script:
+        "../scripts/read.py"
 
 
 rule read_encrypted:
     """As `read`, on this machine, because cluster nodes have no gpg key."""
+    input:
+        after=flow["read_encrypted"].after,
     output:
-        **flow.outputs("read_encrypted"),
+        recordings="<results>/_shared/decrypted/{subject}.{digest}.npz",
     log:
-        flow.log("read_encrypted"),
+        "<results>/_shared/logs/read_encrypted-{subject}-{digest}.log",
+    priority: flow["read_encrypted"].priority
     retries: 0
     localrule: True
     conda:
         "../../envs/paintrace.yaml"
-    threads: flow.threads("read_encrypted")
     resources:
-        **flow.resources("read_encrypted"),
+        **flow["read_encrypted"].resources,
     params:
-        job=flow.param("read_encrypted"),
+        settings=flow["read_encrypted"].settings,
+        results=flow.results,
     script:
-        "../scripts/run_stage.py"
+        "../scripts/read_encrypted.py"
 
 
 rule check:
     """Stop here, before any heavy work, if any recording has a problem."""
     input:
-        unpack(flow.inputs("check")),
+        recordings=flow["check"].input("recordings"),
+        after=flow["check"].after,
     output:
-        **flow.outputs("check"),
+        checked="<results>/_shared/checked/{digest}",
     log:
-        flow.log("check"),
+        "<results>/_shared/logs/check-{digest}.log",
+    wildcard_constraints:
+        digest=flow["check"].digests(),
+    priority: flow["check"].priority
     retries: 0
     localrule: True
     conda:
         "../../envs/paintrace.yaml"
-    threads: flow.threads("check")
     resources:
-        **flow.resources("check"),
+        **flow["check"].resources,
     params:
-        job=flow.param("check"),
+        settings=flow["check"].settings,
     script:
-        "../scripts/run_stage.py"
+        "../scripts/check.py"
 
 
 rule quality:
     """What was used, filled or left out of each recording, and why."""
     input:
-        unpack(flow.inputs("quality")),
+        recordings=flow["quality"].input("recordings"),
+        after=flow["quality"].after,
     output:
-        **flow.outputs("quality"),
+        quality="<results>/<study>/quality.csv",
     log:
-        flow.log("quality"),
+        "<results>/<study>/logs/quality.log",
+    priority: flow["quality"].priority
     retries: 0
     localrule: True
     conda:
         "../../envs/paintrace.yaml"
-    threads: flow.threads("quality")
     resources:
-        **flow.resources("quality"),
+        **flow["quality"].resources,
     params:
-        job=flow.param("quality"),
+        settings=flow["quality"].settings,
     script:
-        "../scripts/run_stage.py"
+        "../scripts/quality.py"

@@ -4,79 +4,91 @@ report: "../report/workflow.rst"
 rule table:
     """One table, as CSV, Markdown and LaTeX."""
     input:
-        unpack(flow.inputs("table")),
+        cohort=flow["table"].input("cohort"),
+        files=flow["table"].input("files"),
+        after=flow["table"].after,
     output:
-        csv=report(flow.outputs("table")["csv"], "../report/table.rst", category="Tables"),
-        md=flow.outputs("table")["md"],
-        tex=flow.outputs("table")["tex"],
+        csv=report("<results>/<study>/tables/{table}.csv", "../report/table.rst", category="Tables"),
+        md="<results>/<study>/tables/{table}.md",
+        tex="<results>/<study>/tables/{table}.tex",
     log:
-        flow.log("table"),
+        "<results>/<study>/logs/table-{table}.log",
+    priority: flow["table"].priority
     conda:
         "../../envs/paintrace.yaml"
-    threads: flow.threads("table")
     resources:
-        **flow.resources("table"),
+        **flow["table"].resources,
     params:
-        job=flow.param("table"),
+        settings=flow["table"].settings,
     script:
-        "../scripts/run_stage.py"
+        "../scripts/table.py"
 
 
 rule data_figures:
-    """The figures that need no prediction."""
+    """The figures that need no prediction, as figures/NAME.png and .pdf."""
     input:
-        unpack(flow.inputs("data_figures")),
+        cohort=flow["data_figures"].input("cohort"),
+        files=flow["data_figures"].input("files"),
+        trajectories=flow["data_figures"].input("trajectories"),
+        after=flow["data_figures"].after,
     output:
-        png=[report(path, "../report/figure.rst", category="Figures") for path in flow.outputs("data_figures")["png"]],
-        pdf=flow.outputs("data_figures")["pdf"],
+        png=[
+            report_unless_faces(path, "../report/figure.rst", "Figures")
+            for path in flow["data_figures"].outputs("png")
+        ],
+        pdf=flow["data_figures"].outputs("pdf"),
     log:
-        flow.log("data_figures"),
+        "<results>/<study>/logs/data_figures.log",
+    priority: flow["data_figures"].priority
     conda:
         "../../envs/paintrace.yaml"
-    threads: flow.threads("data_figures")
     resources:
-        **flow.resources("data_figures"),
+        **flow["data_figures"].resources,
     params:
-        job=flow.param("data_figures"),
+        settings=flow["data_figures"].settings,
     script:
-        "../scripts/run_stage.py"
+        "../scripts/data_figures.py"
 
 
 rule figures:
-    """The figures of the results. They take longer than any table, so they start first."""
+    """The figures of the results, likewise."""
     input:
-        unpack(flow.inputs("figures")),
+        cohort=flow["figures"].input("cohort"),
+        files=flow["figures"].input("files"),
+        after=flow["figures"].after,
     output:
-        png=[report(path, "../report/figure.rst", category="Figures") for path in flow.outputs("figures")["png"]],
-        pdf=flow.outputs("figures")["pdf"],
+        png=[report(path, "../report/figure.rst", category="Figures") for path in flow["figures"].outputs("png")],
+        pdf=flow["figures"].outputs("pdf"),
     log:
-        flow.log("figures"),
-    priority: 1
+        "<results>/<study>/logs/figures.log",
+    priority: flow["figures"].priority
     conda:
         "../../envs/paintrace.yaml"
-    threads: flow.threads("figures")
     resources:
-        **flow.resources("figures"),
+        **flow["figures"].resources,
     params:
-        job=flow.param("figures"),
+        settings=flow["figures"].settings,
     script:
-        "../scripts/run_stage.py"
+        "../scripts/figures.py"
 
 
 rule report:
-    """One page that leads with the declared comparison."""
+    """One page that leads with the main method's answer."""
     input:
-        unpack(flow.inputs("report")),
+        cohort=flow["report"].input("cohort"),
+        files=flow["report"].input("files"),
+        png=flow["report"].input("png"),
+        after=flow["report"].after,
     output:
-        page=report(flow.outputs("report")["page"], "../report/page.rst", category="Report"),
+        page=report_unless_faces("<results>/<study>/report.html", "../report/page.rst", "Report"),
     log:
-        flow.log("report"),
+        "<results>/<study>/logs/report.log",
+    priority: flow["report"].priority
     conda:
         "../../envs/paintrace.yaml"
-    threads: flow.threads("report")
     resources:
-        **flow.resources("report"),
+        **flow["report"].resources,
     params:
-        job=flow.param("report"),
+        settings=flow["report"].settings,
     script:
-        "../scripts/run_stage.py"
+        "../scripts/report.py"

@@ -14,15 +14,19 @@ examples:
 
 import argparse
 import gc
-from importlib.util import find_spec
+import io
+import signal
+import sys
+from contextlib import redirect_stderr
 from pathlib import Path
+from typing import Any
 
-from paintrace.cli.options import STUDY_NAME, study_file
-from paintrace.errors import InputError, raise_problems
-from paintrace.shipped import shipped
+from paintrace.cli.options import STUDY_NAME
+from paintrace.errors import InputError
+from paintrace.numerics.cores import usable_cores
 
-_STUDY_FLAGS = ("--configfile", "--configfiles")
-_PROFILE_FLAGS = ("--profile", "--workflow-profile")
+FULL_LOG = "--full-log"
+STOPPED = "paintrace: Stopped. Finished jobs are kept, as are the earlier results.\nRun the same command to go on."
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -36,89 +40,79 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("-c", "--cores", metavar="N", help="how many cores to use (default: all)")
     parser.add_argument("-n", "--dry-run", action="store_true", help="list the jobs, and run none")
     parser.add_argument("--profile", metavar="NAME", help="a Snakemake profile; `slurm` submits to a SLURM cluster")
+    parser.add_argument(FULL_LOG, action="store_true", help="show Snakemake's log instead of the progress")
 
 
 def execute(arguments: argparse.Namespace) -> int:
-    gc.set_threshold(100_000)  # Snakemake's modules and jobs are many objects that stay, so collecting often is wasted
-    from snakemake.cli import args_to_api, parse_args
-    from snakemake.exceptions import print_exception
-    from snakemake.utils import available_cpu_count
+    try:
+        return _run(arguments.words)
+    except KeyboardInterrupt:
+        print(STOPPED, file=sys.stderr)
+        raise
 
-    studies, others = split_studies(arguments.words)
+
+def _run(words: list[str]) -> int:
+    gc.set_threshold(100_000)  # Snakemake's modules and jobs are many objects that stay, so collecting often is wasted
+    from paintrace.cli.run_words import snakemake_words
+    from paintrace.pipeline import adapter
+
+    studies, command = snakemake_words([word for word in words if word != FULL_LOG])
     for study in studies:
         _require_readable(study)
-    words = snakemake_words(studies, others)
+    parser, settings = _parsed(command)
+    if settings.cores is None and settings.jobs is None:  # known only now, since a profile may set them
+        settings.cores = usable_cores()
+    if FULL_LOG in words or settings.verbose or settings.dryrun:
+        return 0 if adapter.run_command(parser, settings) else 1
+    return 0 if _run_calmly(parser, settings) else 1
+
+
+def _run_calmly(parser: Any, settings: Any) -> bool:
+    from paintrace.cli.terminal import CalmTerminal
+    from paintrace.pipeline import adapter
+
+    terminal = CalmTerminal(min(settings.cores or settings.jobs, 1000))
+
+    def interrupt(*_: object) -> None:
+        """Snakemake catches the interruption, and would report it as failed jobs."""
+        terminal.is_interrupted = True
+        raise KeyboardInterrupt
+
+    handler = signal.signal(signal.SIGINT, interrupt)
     try:
-        parser, settings = parse_args(words)
-        if settings.cores is None and settings.jobs is None:  # known only now, since a profile may set them
-            settings.cores = available_cpu_count()
-        return 0 if args_to_api(settings, parser) else 1
+        with terminal:
+            succeeded = adapter.run_command(parser, settings)
+    finally:
+        signal.signal(signal.SIGINT, handler)
+    if terminal.is_interrupted:
+        raise KeyboardInterrupt
+    if not succeeded:
+        terminal.explain_failure()
+    return succeeded
+
+
+def _parsed(command: list[str]) -> tuple[Any, Any]:
+    """Without Snakemake's remark on the profiles, unless it finds a mistake."""
+    from paintrace.pipeline import adapter
+
+    remarks = io.StringIO()
+    try:
+        with redirect_stderr(remarks):
+            return adapter.parse_command(command)
+    except SystemExit:
+        print(remarks.getvalue(), end="", file=sys.stderr)
+        raise
     except Exception as error:
-        print_exception(error)
-        return 1
+        raise InputError(f"Snakemake cannot use these flags: {error}") from None
 
 
 def _require_readable(study: Path) -> None:
     """Snakemake opens the file before the workflow does, and would answer a mistake with a traceback."""
-    from snakemake.common.configfile import load_configfile
-
+    from paintrace.pipeline import adapter
     from paintrace.study.yaml_file import read_yaml
 
     read_yaml(study)
     try:
-        load_configfile(study)
+        adapter.require_config(study)
     except Exception as error:
         raise InputError(f"Snakemake cannot read {study} ({error}). Save it as UTF-8, with names in quotes.") from None
-
-
-def split_studies(words: list[str]) -> tuple[list[Path], list[str]]:
-    """The study files, wherever they stand, and the words that are left for Snakemake."""
-    words = [part for word in words for part in _flag_and_value(word)]
-    studies, others = [], []
-    for before, word in zip([None, *words], words, strict=False):
-        if _is_study(word, before):
-            studies.append(study_file(word).absolute())
-        elif word not in _STUDY_FLAGS:
-            others.append(word)
-    return studies, others
-
-
-def _flag_and_value(word: str) -> list[str]:
-    return word.split("=", 1) if word.partition("=")[0] in _STUDY_FLAGS + _PROFILE_FLAGS else [word]
-
-
-def _is_study(word: str, before: str | None) -> bool:
-    if before in _STUDY_FLAGS + _PROFILE_FLAGS:
-        return before in _STUDY_FLAGS
-    if word.lower().endswith((".yaml", ".yml")):
-        return "=" not in word or Path(word).is_file()
-    # Taken for a target, a sheet given by mistake would be "up to date", and the demo would be planned.
-    return before is None and Path(word).exists() and "results" not in Path(word).parts
-
-
-def snakemake_words(studies: list[Path], words: list[str]) -> list[str]:
-    """Targets come first and studies last, where no flag can swallow them."""
-    from snakemake.cli import get_argument_parser
-
-    known, unknown = get_argument_parser().parse_known_args(words)
-    targets = [word for word in [*known.targets, *unknown] if word != "--"]
-    raise_problems([f"{word} is not a flag. `snakemake --help` lists them." for word in targets if word[:1] == "-"])
-    flags = [
-        _profile(word) if before == "--profile" else word
-        for before, word in zip([None, *words], words, strict=False)
-        if word != "--" and not any(word is target for target in targets)  # a flag's value may be spelt the same
-    ]
-    ours = ["--snakefile", str(shipped("Snakefile")), "--workflow-profile", str(shipped("profiles/default"))]
-    return [*targets, *ours, *flags, *(["--configfile", *map(str, studies)] if studies else [])]
-
-
-def _profile(name: str) -> str:
-    """The user's own profile of this name comes before ours."""
-    from snakemake.cli import get_profile_dir
-
-    ours = shipped("profiles") / name
-    if get_profile_dir(name) or not ours.is_dir():
-        return name
-    if name == "slurm" and not find_spec("snakemake_executor_plugin_slurm"):
-        raise InputError("`--profile slurm` needs a plugin: pip install snakemake-executor-plugin-slurm")
-    return str(ours)

@@ -1,1 +1,1 @@
-"""Turn a study into jobs. Nothing here imports Snakemake; `workflow` hands the jobs to its rules."""
+"""Turn a study into a plan of jobs, hand it to Snakemake's rules, and keep the results folder in order."""

@@ -1,59 +1,89 @@
 """The whole plan of a study."""
 
-import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterable
 from pathlib import Path
 
-from paintrace.errors import InputError
+from msgspec.structs import replace
+
 from paintrace.evaluation.intake import intake_of
 from paintrace.evaluation.outside import outside_name
 from paintrace.evaluation.predictions import PredictionJob
-from paintrace.methods.base import encode_part
+from paintrace.methods.base import Method, encode_part
 from paintrace.methods.catalogue import BUILT_IN
 from paintrace.methods.lineup import lineup_of
-from paintrace.pipeline.data_jobs import DataJobs, demands_of
-from paintrace.pipeline.fit_jobs import add_fits
-from paintrace.pipeline.plan import Files, Needs, Plan, flat
-from paintrace.pipeline.planner import Planner
-from paintrace.pipeline.report_jobs import add_reporting
+from paintrace.pipeline.data_jobs import DataJobs
+from paintrace.pipeline.named_jobs import add_named_files
+from paintrace.pipeline.plan import Files, Job, Needs, Plan, as_list, flat
+from paintrace.pipeline.planner import Lengths, Planner
+from paintrace.pipeline.reading_jobs import add_reading
+from paintrace.pipeline.report_jobs import add_first_answer, add_reporting, checksums_of_files
+from paintrace.pipeline.study_jobs import StudyJobs, modules_of
 from paintrace.study.checks import is_outside_predictions
 from paintrace.study.settings import Study
 
 TYPICAL_FRAMES = {"unbc": 242, "biovid": 138, "lee": 450, "sheet": 300}  # before any recording is read
+# Snakemake starts the jobs of highest priority first. Within these ranks, that is the longest ones.
+_MAIN_METHOD, _MAY_FIND_A_MISTAKE = 10**6, 2 * 10**6
 
 
-def build_plan(study: Study, earlier_groups: Sequence[list[str]] = (), frames: float | None = None) -> Plan:
+def build_plan(study: Study, earlier_groups: Iterable[list[str]] = (), environment: str = "") -> Planner:
     intake = intake_of(study)
-    methods, plan = lineup_of(study, intake.roster), Plan(study.name)
-    outside = {path: _file_digest(path) for path in study.methods if is_outside_predictions(path)}
-    demands = demands_of(study, [learner for method in methods for learner in method.learners()])
-    data = DataJobs(plan, study, intake, demands, list(earlier_groups), frames or TYPICAL_FRAMES[study.dataset.kind])
-    read: Files = {"recordings": data.all_recordings, "checked": data.checked}
-    cohort = plan.add("cohort", intake.roster, read)
-    results: Files = {"quality": plan.add("quality", intake.roster, read)}
-    results["folds"] = plan.add("folds", intake.protocols, {"cohort": cohort})
+    methods = lineup_of(study, intake.roster)
+    sequences = [sample.sequence for subject in intake.subjects for sample in subject.samples]
+    plan = Plan(study.name)
+    planner = Planner(plan, dict.fromkeys(sequences, TYPICAL_FRAMES[study.dataset.kind]), environment)
 
-    fits = add_fits([(method, protocol) for protocol in intake.protocols for method in methods], intake, data, cohort)
-    order = [outside_name(name) if name in outside else name for name in study.methods]
-    job = PredictionJob(list(map(encode_part, methods)), intake.protocols, order, outside)
-    needs = Needs(
-        5 + sum(job.needs.seconds for job in plan.jobs["fit"].values()) / 50,
-        1000 + len(intake.roster.members) / 10,
-        4,
-    )
-    results |= plan.add("predict", job, {"cohort": cohort, "fits": fits}, needs)
-    scored: Files = {"cohort": cohort, "predictions": results["predictions"], "variants": results["variants"]}
-    results |= plan.add("metrics", study.seed, scored, Needs(5 + len(intake.roster.members) / 500, 600, 10))
+    read = add_reading(planner, study, intake, [learner for method in methods for learner in method.learners()])
+    roster = replace(intake.roster, checksums=read.checksums)
+    cohort = planner.add("cohort", roster, {"recordings": read.recordings})
+    data = DataJobs(planner, study, read, roster.references, earlier_groups)
+    jobs = StudyJobs(planner, study, intake, data, cohort.output)
+    jobs.results.update(planner.add("quality", roster, {"recordings": read.recordings}).outputs)
+    jobs.results.update(planner.add("folds", intake.protocols, {"cohort": jobs.cohort}).outputs)
+
+    _add_scoring(jobs, methods)
     for method in methods:
-        if not method.suffix and (entry := BUILT_IN.get(method.name)) and entry.add_jobs:
-            entry.add_jobs(Planner(intake, data, cohort, results), method)
-    plan.targets = add_reporting(study, intake, data, results | {"cohort": cohort}, outside) + flat(results)
-    return plan
+        entry = BUILT_IN.get(method.name)
+        if entry and entry.add_jobs and not method.suffix:
+            entry.add_jobs(jobs, method)
+    first_answer = add_first_answer(jobs, methods)
+    plan.targets = add_reporting(jobs) + flat(jobs.results) + first_answer
+    add_named_files(jobs, read.subjects)
+    _set_priorities(plan, cohort, first_answer + as_list(jobs.results.get("model", [])))
+    planner.code.save()
+    return planner
 
 
-def _file_digest(path: str) -> str:
-    try:
-        with Path(path).open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()
-    except OSError as error:
-        raise InputError(f"Cannot read the outside predictions {path}: {error.strerror}. Correct `methods`.") from None
+def estimate_study(study: Study, lengths: Lengths) -> list[Needs]:
+    """For each job of a whole run, given the frames of each sequence whose length is known."""
+    planner = build_plan(study)
+    return [planner.needs_of(job, lengths) for job in planner.plan.jobs_for(planner.plan.targets)]
+
+
+def _add_scoring(jobs: StudyJobs, methods: list[Method]) -> None:
+    planner, study, protocols = jobs.planner, jobs.study, jobs.intake.protocols
+    recordings = len(jobs.intake.roster.members)
+    outside = checksums_of_files([path for path in study.methods if is_outside_predictions(path)])
+    order = [outside_name(name) if name in outside else name for name in study.methods]
+    settings = PredictionJob(list(map(encode_part, methods)), protocols, order, outside)
+    fits = jobs.add_fits(methods, protocols)
+    fitting_seconds = sum(job.needs.seconds for job in planner.plan.jobs["fit"].values())
+    predict = planner.add(
+        "predict",
+        settings,
+        {"cohort": jobs.cohort, "fits": fits},
+        Needs(2 + fitting_seconds / 50, 500 + recordings / 10, 4),
+        identity=replace(settings, outside={Path(path).name: checksum for path, checksum in outside.items()}),
+        modules=modules_of(methods),
+    )
+    scored: Files = {"cohort": jobs.cohort} | {name: predict.outputs[name] for name in ("predictions", "variants")}
+    metrics = planner.add("metrics", study.seed, scored, Needs(2 + recordings / 500, 400, 10))
+    jobs.results.update(predict.outputs | metrics.outputs)
+
+
+def _set_priorities(plan: Plan, cohort: Job, main_results: list[str]) -> None:
+    for job in plan.all_jobs():
+        job.priority = min(round(job.needs.seconds), _MAIN_METHOD - 1)
+    for job in plan.jobs_for(main_results):
+        job.priority += _MAIN_METHOD
+    cohort.priority = _MAY_FIND_A_MISTAKE

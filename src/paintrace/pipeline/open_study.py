@@ -11,8 +11,7 @@ from paintrace.files.storage import PathLike, load_header
 from paintrace.kernel.blocks import Block, similarities
 from paintrace.methods.data import Data
 from paintrace.methods.gram.settings import PAPER_LAMBDA, PAPER_SAMPLING, PAPER_SIGMA, step_of
-from paintrace.pipeline.plan import flat
-from paintrace.pipeline.store import load_plan, plan_path
+from paintrace.pipeline.plan import Plan, load_plan, plan_path
 from paintrace.trajectories.specs import WHOLE_FACE, GramSpec
 from paintrace.trajectories.subject import Index
 
@@ -64,13 +63,31 @@ class StudyData:
 
 
 def open_study(folder: PathLike, features: str | None = None) -> StudyData:
-    """`folder` is results/NAME. Without `features`, the study's first."""
-    results = Path(folder).resolve().parent
-    plan = load_plan(plan_path(results, Path(folder).resolve().name))
-    stages = ("cohort", "kernel", "trajectories")
+    """Open a finished study, to try your own ideas on its trajectories and kernels.
+
+    Parameters
+    ----------
+    folder : path
+        The study's results/NAME.
+    features : str, optional
+        One of the study's `features`. By default, its first.
+
+    Returns
+    -------
+    StudyData
+        `sequences`, `subjects` and `labels` are arrays of shape (recordings,).
+
+    Examples
+    --------
+    >>> study = open_study(demo_results)  # results/demo
+    >>> study.kernel("mouth", smoothing=100, sigma=0.7, sampling=0.5).shape == (len(study.labels),) * 2
+    True
+    """
+    results, name = Path(folder).resolve().parent, Path(folder).resolve().name
+    plan = load_plan(plan_path(results, name)) or Plan(name)
+    jobs = plan.jobs_for(plan.targets)
     cohorts, blocks, trajectories = (
-        [results / path for job in (plan.jobs.get(stage, {}) if plan else {}).values() for path in flat(job.outputs)]
-        for stage in stages
+        [results / job.output for job in jobs if job.stage == stage] for stage in ("cohort", "kernel", "trajectories")
     )
     if not cohorts or not all(path.exists() for path in cohorts + blocks + trajectories):
         raise InputError(f"{folder} holds no finished study. Run it first, and give its results/NAME folder.")
@@ -78,6 +95,5 @@ def open_study(folder: PathLike, features: str | None = None) -> StudyData:
     if features not in (None, *known):
         raise InputError(f"The study has no features {features!r}, only {', '.join(known)}.")
     cohort, labels = cohort_and_labels(load_roster(cohorts[0]))
-    return StudyData(
-        cohort.sequences, cohort.subjects, labels, features or known[0], Data(cohort, (), blocks, trajectories)
-    )
+    data = Data(cohort, (), blocks, trajectories)
+    return StudyData(cohort.sequences, cohort.subjects, labels, features or known[0], data)

@@ -1,51 +1,127 @@
 """The jobs that turn results into tables, figures and the report."""
 
 import hashlib
+import platform
 from collections.abc import Iterable
 from pathlib import Path
 
-from paintrace.evaluation.intake import Intake
-from paintrace.pipeline.data_jobs import CELLS_A_SECOND, DataJobs
+from msgspec.structs import replace
+
+from paintrace import __version__
+from paintrace.errors import InputError
+from paintrace.evaluation.predictions import PredictionJob
+from paintrace.methods.base import Method, encode_part
+from paintrace.pipeline.code import versions_of
+from paintrace.pipeline.first_answer import FirstAnswerJob
 from paintrace.pipeline.plan import Files, Needs, flat
-from paintrace.report.contents import Item, ReportJob, data_figures_of, result_figures_of, tables_of
+from paintrace.pipeline.study_jobs import StudyJobs, modules_of
+from paintrace.report import contents
+from paintrace.report.contents import Item, ReportJob
+from paintrace.study.checks import is_outside_predictions
+from paintrace.study.data import PATH_KEYS, Dataset
 from paintrace.study.settings import Study
 
-TIMING_THREADS = 6  # as the paper's laptop had; on a small machine the job then runs alone
 
-
-def add_reporting(study: Study, intake: Intake, data: DataJobs, results: Files, outside: dict[str, str]) -> list[str]:
-    """Gives the paths of all that it adds. `outside` has the checksums of outside predictions."""
-    plan, recordings = data.plan, len(intake.roster.members)
-    trajectories = list(data.trajectories(study.features[0]).values())
-    cohort: Files = {"cohort": results["cohort"]}
-    needs = Needs(5 + recordings / 500, 600, per_input_megabyte=10)
-
-    def inputs(items: Iterable[Item]) -> Files:
-        names = sorted({name for item in items for name in item.needs.split()} - {"trajectories"})
-        return cohort | {"files": flat({name: results[name] for name in names})}
-
-    tables, targets = list(tables_of(study)), []
-    if any("timings" in table.needs for table in tables):
-        seconds = 5 + 3 * (recordings * data.typical_frames) ** 2 / CELLS_A_SECOND
-        timed = plan.add(
-            "timings", None, cohort | {"trajectories": trajectories}, Needs(seconds, 1500, threads=TIMING_THREADS)
-        )
-        results = results | {"timings": timed}
+def add_reporting(jobs: StudyJobs) -> list[str]:
+    """Gives the paths of all that it adds."""
+    planner, study, protocols = jobs.planner, _without_places(jobs.study), jobs.intake.protocols
+    modules = {
+        f"paintrace.report.{item.function.rpartition('.')[0]}"
+        for of in (contents.tables_of, contents.data_figures_of, contents.result_figures_of)
+        for item in of(study)
+    }
+    needs = Needs(3 + len(jobs.intake.roster.members) / 500, 400, per_input_megabyte=10)
+    tables = list(contents.tables_of(study))
+    made: list[str] = []
     for table in tables:
-        targets += flat(
-            plan.add("table", ReportJob(study, intake.protocols, [table]), inputs([table]), needs, table.name)
+        settings, wildcards = ReportJob(study, protocols, [table]), {"table": table.name}
+        job = planner.add("table", settings, _inputs(jobs, [table]), needs, wildcards=wildcards, modules=modules)
+        made += flat(job.outputs)
+
+    def add_together(stage: str, items: list[Item], folder: str, kinds: str, needs: Needs) -> Files:
+        outputs: Files = {k: [f"{study.name}/{folder}/{item.name}.{k}" for item in items] for k in kinds.split()}
+        planner.add(
+            stage, ReportJob(study, protocols, items), _inputs(jobs, items), needs, modules=modules, outputs=outputs
         )
+        made.extend(flat(outputs))
+        return outputs
 
-    figures: list[str] = []
-    for stage, items in (("data_figures", list(data_figures_of(study))), ("figures", list(result_figures_of(study)))):
-        faces: Files = {"trajectories": trajectories} if stage == "data_figures" else {}
-        job = ReportJob(study, intake.protocols, items)
-        paths = {kind: [f"{study.name}/figures/{item.name}.{kind}" for item in items] for kind in ("png", "pdf")}
-        plan.add(stage, job, inputs(items) | faces, Needs(10, 1000) if faces else needs, outputs={**paths})
-        figures += paths["png"]
-        targets += paths["png"] + paths["pdf"]
+    figures = [
+        add_together("data_figures", list(contents.data_figures_of(study)), "figures", "png pdf", Needs(4, 700)),
+        add_together(
+            "figures",
+            list(contents.result_figures_of(study)),
+            "figures",
+            "png pdf",
+            replace(needs, seconds=needs.seconds + 5),
+        ),
+    ]
 
-    checksums = {path: hashlib.sha256(Path(path).read_bytes()).hexdigest() for path in intake.label_files} | outside
-    files = [path for path in flat(results) if path.endswith(".csv")]
-    job = ReportJob(study, intake.protocols, tables, checksums)
-    return [plan.add("report", job, cohort | {"files": files, "png": figures}, needs), *targets]
+    outside = [path for path in jobs.study.methods if is_outside_predictions(path)]
+    settings = ReportJob(
+        study, protocols, tables, _by_short_name(checksums_of_files(jobs.intake.label_files + outside))
+    )
+    inputs: Files = {
+        "cohort": jobs.cohort,
+        "files": [path for path in flat(jobs.results) if path.endswith(".csv")],
+        "png": [path for outputs in figures for path in outputs["png"]],
+    }
+    named_versions = __version__, platform.python_version(), versions_of("snakemake")
+    report = planner.add("report", settings, inputs, needs, identity=(settings, named_versions), modules=modules)
+    return flat(report.outputs) + made
+
+
+def add_first_answer(jobs: StudyJobs, methods: list[Method]) -> list[str]:
+    """The main method against the controls, if the report would wait for other methods."""
+    study, protocols = jobs.study, jobs.intake.protocols
+    if len(study.methods) < 2 or is_outside_predictions(study.methods[0]):
+        return []
+    early = [method for method in methods if method.is_control or method.name == study.methods[0]]
+    alone = _without_places(replace(study, methods=study.methods[:1]))
+    predicting = PredictionJob(list(map(encode_part, early)), protocols, alone.methods)
+    settings = FirstAnswerJob(predicting, ReportJob(alone, protocols, []))
+    inputs: Files = {"cohort": jobs.cohort, "fits": jobs.add_fits(early, protocols)}
+    needs = Needs(3 + len(jobs.intake.roster.members) / 400, 600, 10)
+    return flat(jobs.planner.add("first_answer", settings, inputs, needs, modules=modules_of(early)).outputs)
+
+
+def checksums_of_files(paths: Iterable[str]) -> dict[str, str]:
+    try:
+        return {path: hashlib.sha256(Path(path).read_bytes()).hexdigest() for path in paths}
+    except OSError as error:
+        raise InputError(f"Cannot read {error.filename}: {error.strerror}. Correct its path in the study.") from None
+
+
+def _inputs(jobs: StudyJobs, items: list[Item]) -> Files:
+    names = {name for item in items for name in item.needs.split()}
+    tables = flat({name: jobs.results[name] for name in sorted(names - {"trajectories"})})
+    return {
+        "cohort": jobs.cohort,
+        "files": tables,
+        "trajectories": jobs.trajectories() if "trajectories" in names else [],
+    }
+
+
+def _by_short_name(checksums: dict[str, str]) -> dict[str, str]:
+    """Files of one name are numbered."""
+    named: dict[str, str] = {}
+    for number, (path, checksum) in enumerate(checksums.items(), start=1):
+        name = Path(path).name
+        named[f"{name} ({number})" if name in named else name] = checksum
+    return named
+
+
+def _without_places(study: Study) -> Study:
+    """With the names of files for their paths: a study that is moved keeps its report, which is safer to pass on."""
+
+    def placeless(dataset: Dataset) -> Dataset:
+        paths = {key: Path(path) for key in PATH_KEYS if (path := getattr(dataset, key))}
+        return replace(dataset, **{key: "." if path.is_dir() else path.name for key, path in paths.items()})
+
+    return replace(
+        study,
+        dataset=placeless(study.dataset),
+        test_dataset=placeless(study.test_dataset) if study.test_dataset else None,
+        methods=[Path(method).name for method in study.methods],
+        python_path=[],
+    )

@@ -1,121 +1,80 @@
-"""The stages in the order of the flow: the function that does each, what it writes, and the code it rests on."""
+"""The stages in the order of the flow, and where each writes. A stage is one rule with one script of its name.
 
-import gc
-import inspect
-import sys
-import traceback
-from collections.abc import Iterable, Mapping
-from contextlib import redirect_stdout, suppress
-from importlib import import_module
-from pathlib import Path
-from typing import Any, NamedTuple, get_type_hints
+The rules spell the same paths out, for their readers. Here they are relative to the results folder.
+"""
 
-import msgspec
-
-from paintrace.errors import InputError
-from paintrace.files.storage import PathLike
+from typing import NamedTuple
 
 SHARED = "_shared"  # the folder of what holds no label, which all studies use
-TABLE_FORMATS = ("csv", "md", "tex")
 
 
 class Stage(NamedTuple):
-    function: str
-    outputs: dict[str, str]  # by the function's parameter; relative to the results folder
-    sources: str  # files and folders of the package
+    title: str  # in the progress display
+    outputs: dict[str, str]
+    wildcards: tuple[str, ...] = ()
+    libraries: tuple[str, ...] = ()  # if only their versions count, and not those of all that it imports
+
+    @property
+    def is_shared(self) -> bool:
+        return any(pattern.startswith(SHARED) for pattern in self.outputs.values())
+
+    @property
+    def makes_results(self) -> bool:
+        """Results have plain names. All other files are named by a digest."""
+        return "digest" not in self.wildcards
+
+
+def _of_subject(title: str, output: str, pattern: str) -> Stage:
+    return Stage(title, {output: f"{SHARED}/{pattern}"}, ("subject", "digest"))
 
 
 def _tables(names: str, folder: str = "") -> dict[str, str]:
-    return {name: f"{{name}}/{folder}{name}.csv" for name in names.split()}
+    return {name: f"{{study}}/{folder}{name}.csv" for name in names.split()}
 
 
-_READING = "recordings files video"
-_GEOMETRY = "trajectories numerics"
-_LEARNING = f"{_GEOMETRY} kernel evaluation/cohort.py methods recommended evaluation/runner.py evaluation/splits.py"
-_SCORING = f"{_LEARNING} evaluation files"
-_DRAWING = f"{_SCORING} report"
 STAGES = {
-    "read": Stage("recordings.read.read_subject", {"recordings": f"{SHARED}/recordings/{{key}}.npz"}, _READING),
-    "read_encrypted": Stage(
-        "recordings.read.read_subject", {"recordings": f"{SHARED}/decrypted/{{key}}.npz"}, _READING
+    "track": Stage(
+        "tracking",
+        {"tracked": f"{SHARED}/tracked/{{subject}}.{{digest}}"},
+        ("subject", "digest"),
+        libraries=("av", "ai_edge_litert"),  # it costs hours, which a new NumPy is not worth
     ),
-    "check": Stage(
-        "recordings.check.check_recordings", {"checked": f"{SHARED}/checked/{{key}}"}, "recordings/check.py"
+    "read": _of_subject("reading", "recordings", "recordings/{subject}.{digest}.npz"),
+    "read_encrypted": _of_subject("reading", "recordings", "decrypted/{subject}.{digest}.npz"),
+    "check": Stage("reading", {"checked": f"{SHARED}/checked/{{digest}}"}, ("digest",)),
+    "quality": Stage("reading", _tables("quality")),
+    "cohort": Stage("reading", {"cohort": "{study}/work/cohort/{digest}.json"}, ("digest",)),
+    "folds": Stage("reading", _tables("folds")),
+    "trajectories": _of_subject("faces", "trajectories", "trajectories/{subject}.{digest}.npz"),
+    "frames": _of_subject("faces", "frames", "frames/{subject}.{digest}.npy"),
+    "subject_trajectories": Stage("faces", {"trajectories": "{study}/trajectories/{subject}.npz"}, ("subject",)),
+    "kernel": Stage(
+        "kernels",
+        {"block": f"{SHARED}/kernels/{{setting}}/{{rows}}_{{columns}}.{{digest}}.npz"},
+        ("setting", "rows", "columns", "digest"),
     ),
-    "quality": Stage("evaluation.cohort.write_quality", _tables("quality"), "evaluation/cohort.py files"),
-    "trajectories": Stage(
-        "trajectories.subject.write_trajectories",
-        {"trajectories": f"{SHARED}/trajectories/{{key}}.npz"},
-        _GEOMETRY,
+    "kernel_matrix": Stage(
+        "kernels",
+        {"kernel": "{study}/kernels/{region}/lambda{smoothing}_sigma{sigma}_sampling{sampling}.npz"},
+        ("region", "smoothing", "sigma", "sampling"),
     ),
-    "frames": Stage(
-        "methods.frames.subject.write_frames",
-        {"frames": f"{SHARED}/frames/{{key}}.npy"},
-        "methods/frames",
+    "fit": Stage("fits", {"fits": "{study}/work/fits/{method}.{digest}.npz"}, ("method", "digest")),
+    "model": Stage("scoring", {"model": "{study}/model.npz"}),
+    "first_answer": Stage(
+        "scoring", {"predictions": "{study}/main/predictions.csv", "answer": "{study}/main/answer.txt"}
     ),
-    "kernel": Stage("kernel.blocks.write_block", {"block": f"{SHARED}/kernels/{{key}}.npz"}, f"{_GEOMETRY} kernel"),
-    "cohort": Stage(
-        "evaluation.cohort.write_cohort", {"cohort": "{name}/work/cohort/{key}.json"}, "evaluation/cohort.py"
-    ),
-    "folds": Stage("evaluation.outside.write_folds", _tables("folds"), _SCORING),
-    "fit": Stage("evaluation.runner.run_fits", {"fits": "{name}/work/fits/{key}.npz"}, _LEARNING),
     "predict": Stage(
-        "evaluation.predictions.write_predictions",
-        _tables("predictions variants choices intervals") | _tables("validation traces", "details/"),
-        _SCORING,
+        "scoring", _tables("predictions variants choices intervals") | _tables("validation traces", "details/")
     ),
-    "metrics": Stage("evaluation.metrics.write_metrics", _tables("metrics strata comparisons"), _SCORING),
-    "health": Stage("methods.gram.health.write_health", _tables("health", "details/"), _SCORING),
-    "timings": Stage("methods.gram.timings.write_timings", _tables("timings", "details/"), _SCORING),
-    "model": Stage("methods.recommended.final_model.write_model", {"model": "{name}/model.npz"}, _SCORING),
-    "table": Stage(
-        "report.tables.files.write_table", {each: f"{{name}}/tables/{{key}}.{each}" for each in TABLE_FORMATS}, _DRAWING
-    ),
-    "data_figures": Stage("report.figures.files.write_figures", {}, _DRAWING),  # planning names the figures
-    "figures": Stage("report.figures.files.write_figures", {}, _DRAWING),
-    "report": Stage("report.page.files.write_report", {"page": "{name}/report.html"}, _DRAWING),
+    "metrics": Stage("scoring", _tables("metrics strata comparisons")),
+    "associations": Stage("scoring", _tables("associations", "details/")),
+    "learning_curve": Stage("scoring", _tables("learning_curve", "details/")),
+    "health": Stage("scoring", _tables("health", "details/")),
+    "timings": Stage("scoring", _tables("timings", "details/")),
+    "table": Stage("report", {kind: f"{{study}}/tables/{{table}}.{kind}" for kind in ("csv", "md", "tex")}, ("table",)),
+    # The study decides which files these three make.
+    "tables": Stage("report", {}),
+    "data_figures": Stage("report", {}),
+    "figures": Stage("report", {}),
+    "report": Stage("report", {"page": "{study}/report.html"}),
 }
-
-
-class Call(msgspec.Struct):
-    """A rule's one param. The digest covers all that Snakemake cannot see, so that nothing goes stale."""
-
-    stage: str
-    digest: str
-    settings: msgspec.Raw
-
-
-def call_stage(param: str, files: Mapping[str, Any], threads: int = 1) -> None:
-    """Call the stage's function with those of the settings (`job`), files and threads that it takes."""
-    call = msgspec.json.decode(param, type=Call)
-    module, name = STAGES[call.stage].function.rsplit(".", 1)
-    function = getattr(import_module(f"paintrace.{module}"), name)
-    parameters = inspect.signature(function).parameters
-    arguments = {key: value for key, value in {**files, "threads": threads}.items() if key in parameters}
-    if "outputs" in parameters:
-        arguments |= {key: files[key] for key in STAGES[call.stage].outputs}
-    if "job" in parameters:
-        arguments["job"] = msgspec.json.decode(call.settings, type=get_type_hints(function)["job"])
-    function(**arguments)
-
-
-def run_job(param: str, files: Iterable[tuple[str, Any]], threads: int, log: PathLike) -> None:
-    """As `call_stage`, for a job of the workflow. What users can fix comes out as a message alone."""
-
-    def leave(text: str) -> None:
-        with suppress(OSError):  # the disk may be full
-            Path(log).write_text(text, encoding="utf-8", errors="backslashreplace")
-
-    gc.set_threshold(100_000)  # imports and figures make many objects that stay, so collecting often is wasted
-    try:
-        with Path(log).open("w", encoding="utf-8", errors="backslashreplace") as file, redirect_stdout(file):
-            call_stage(param, dict(files), threads)
-            for library in filter(None, map(sys.modules.get, ("numpy", "numba", "sklearn"))):
-                print(f"Used {library.__name__} {library.__version__} from {library.__path__[0]}")
-    except (InputError, OSError, MemoryError) as error:
-        message = f"paintrace: {str(error) or 'out of memory'}"
-        leave(message + "\n")
-        sys.exit(message)
-    except Exception:
-        leave(traceback.format_exc())
-        raise

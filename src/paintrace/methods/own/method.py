@@ -1,8 +1,6 @@
 """A user's scikit-learn estimator as a method."""
 
-import sys
 from collections.abc import Iterable, Sequence
-from importlib import import_module
 from typing import Any
 
 import numpy as np
@@ -11,30 +9,15 @@ from paintrace.errors import InputError
 from paintrace.files.progress import progress
 from paintrace.methods.base import Fold, Learner, Method, Training, Variant, least_error
 from paintrace.methods.data import Data
+from paintrace.methods.own.loading import load_class
 
 TUNED = "tuned"
-
-
-def load_class(target: str, python_path: Sequence[str]) -> Any:
-    module, name = target.split(":")
-    sys.path[:0] = [folder for folder in python_path if folder not in sys.path]
-    sys.dont_write_bytecode = True  # the folder may be the data's
-    try:
-        found = getattr(import_module(module), name)
-    except (ImportError, AttributeError, SyntaxError) as error:
-        raise InputError(f"Cannot load the method `{target}`: {error}. Put {module}.py beside the study.") from None
-    if not all(hasattr(found, needed) for needed in ("fit", "predict", "set_params")):
-        raise InputError(
-            f"`{target}` is no scikit-learn estimator. Derive it from BaseEstimator, with fit and predict."
-        )
-    return found
 
 
 class Estimator(Learner, frozen=True, kw_only=True):
     """Outputs are (rows, settings), for the settings of the class's `grid`."""
 
     target: str
-    python_path: tuple[str, ...]
     source_digest: str  # so that editing the module refits it
     seed: int
     uses = "trajectories"
@@ -48,10 +31,10 @@ class Estimator(Learner, frozen=True, kw_only=True):
     def grid(self) -> list[dict[str, Any]]:
         from sklearn.model_selection import ParameterGrid
 
-        return list(ParameterGrid(getattr(load_class(self.target, self.python_path), "grid", {})))
+        return list(ParameterGrid(getattr(load_class(self.target), "grid", {})))
 
     def outputs(self, data: Data, trainings: Sequence[Training]) -> Iterable[np.ndarray]:
-        kind, faces, grid = load_class(self.target, self.python_path), data.faces(self.features), self.grid()
+        kind, faces, grid = load_class(self.target), data.faces(self.features), self.grid()
         for face in faces:
             face.flags.writeable = False  # an edit in one fold must not reach the next
         for training in progress(trainings, self.target):

@@ -1,0 +1,88 @@
+"""One stage's jobs, as the functions of wildcards that its rule asks for."""
+
+import math
+import sys
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from paintrace.pipeline.adapter import RESULTS, ancient
+from paintrace.pipeline.job import MESSAGE_START
+from paintrace.pipeline.plan import Job, as_list, job_key
+
+if TYPE_CHECKING:
+    from paintrace.pipeline.flow import Flow
+
+SLOWER_MACHINE = 6  # times the estimate that a cluster job may take
+_SPARE_MINUTES, _SPARE_MEGABYTES = 5, 300
+_MOST_LISTED = 12
+
+
+def placed(paths: str | list[str]) -> str | list[str]:
+    return f"{RESULTS}/{paths}" if isinstance(paths, str) else [f"{RESULTS}/{path}" for path in paths]
+
+
+class RuleJobs:
+    def __init__(self, flow: "Flow", stage: str) -> None:
+        self._flow, self._stage = flow, stage
+        self._jobs = flow.plan.jobs.get(stage, {})
+
+    def input(self, name: str) -> Callable[[Any], Any]:
+        """Digests say what is outdated, so inputs are `ancient`: a copied results folder may have any times."""
+        return lambda wildcards: ancient(placed(self._job(wildcards).inputs.get(name, [])))
+
+    def after(self, wildcards: Any) -> Any:
+        """What the job only waits for: the start of the run, and the check."""
+        return ancient(placed(self._job(wildcards).after))
+
+    def outputs(self, name: str) -> list[str]:
+        """Of a rule whose one job makes a list of files."""
+        return [f"{RESULTS}/{path}" for job in self._jobs.values() for path in as_list(job.outputs[name])]
+
+    def digests(self) -> str:
+        """A wildcard constraint. Marks of earlier runs then count as plain files, which no rule makes."""
+        return "|".join(self._jobs) or "(?!)"
+
+    def settings(self, wildcards: Any, input: Any) -> str:
+        """Naming `input` keeps Snakemake from recording this param, which may hold paths and labels."""
+        return self._job(wildcards).settings
+
+    def threads(self, wildcards: Any) -> int:
+        return self._job(wildcards).needs.threads
+
+    def priority(self, wildcards: Any) -> int:
+        return self._job(wildcards).priority
+
+    @property
+    def resources(self) -> dict[str, Callable]:
+        """Memory and run time follow the job's size, and double with each retry."""
+        return {"mem_mb": self._mem_mb, "runtime": self._runtime, "gpu": self._gpu, "turns": self._turns}
+
+    def _mem_mb(self, wildcards: Any, input: Any, attempt: int) -> int:
+        needs = self._flow.needs_of(self._job(wildcards))
+        for_inputs = needs.per_input_megabyte * input.size_mb if needs.per_input_megabyte else 0
+        return math.ceil((_SPARE_MEGABYTES + 1.25 * needs.megabytes + for_inputs) * 2 ** (attempt - 1))
+
+    def _runtime(self, wildcards: Any, threads: int, attempt: int) -> int:
+        minutes = self._flow.needs_of(self._job(wildcards)).seconds / threads / 60
+        return math.ceil((_SPARE_MINUTES + SLOWER_MACHINE * minutes) * 2 ** (attempt - 1))
+
+    def _gpu(self, wildcards: Any) -> int | None:
+        return self._job(wildcards).needs.gpus or None
+
+    def _turns(self, wildcards: Any) -> int | None:
+        """The jobs of a cluster's group run in turn. With one turn to share, Snakemake adds up their times."""
+        return 1 if self._flow.host.submits_jobs else None
+
+    def _job(self, wildcards: Any) -> Job:
+        job = self._jobs.get(job_key(self._stage, dict(wildcards.items())))
+        if job is None:
+            sys.exit(MESSAGE_START + self._not_planned())
+        return job
+
+    def _not_planned(self) -> str:
+        names = [str(self._flow.host.results / job.written[0]) for job in self._jobs.values()]
+        message = f"The study {self._flow.plan.name} makes no such file with the rule `{self._stage}`."
+        if not names:
+            return f"{message} Its methods and settings do not use that rule."
+        more = [f"... and {len(names) - _MOST_LISTED:,} more"] if len(names) > _MOST_LISTED else []
+        return "\n  ".join([f"{message} Change its settings, or ask for one of these:", *names[:_MOST_LISTED], *more])

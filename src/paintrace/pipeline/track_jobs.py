@@ -1,0 +1,109 @@
+"""The tracking jobs. Each clip's landmarks are a file of their own, which a killed job does not lose."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from paintrace.errors import InputError
+from paintrace.evaluation.intake import Subject
+from paintrace.files.memo import Memo
+from paintrace.pipeline.plan import Needs, digest
+from paintrace.pipeline.planner import Planner, label_of
+from paintrace.pipeline.raw_files import RawFiles
+from paintrace.pipeline.stages import SHARED
+from paintrace.recordings.sample import Sample
+from paintrace.video.face_model import FACE_MODEL_SHA256, SetupError
+from paintrace.video.kinds import LANDMARK_SUFFIX, is_video
+from paintrace.video.wanted import Wanted
+
+JOB_SECONDS = 60  # a subject's shorter clips share a job, and so its start-up
+
+
+class Effort(NamedTuple):
+    frames: int
+    seconds: float
+    megabytes: float
+
+
+class Clip(NamedTuple):
+    video: str
+    wanted: Wanted
+    landmarks: str  # relative to the results folder
+    effort: Effort
+
+
+class Tracked(NamedTuple):
+    samples: list[Sample]  # with each video's landmark file in its place
+    marks: list[str]  # the outputs of the jobs that make those files
+
+
+class TrackJobs:
+    def __init__(self, planner: Planner, raw_files: RawFiles, data_set: str) -> None:
+        self._planner, self._raw_files = planner, raw_files
+        self._efforts = Memo(f"videos-{digest(data_set)}", Effort)
+
+    def add(self, subject: Subject) -> Tracked:
+        clips: dict[str, Clip] = {}
+        tracked = []
+        for sample in subject.samples:
+            found = {source: self._clip(source, sample, subject) for source in sample.sources if is_video(source)}
+            clips |= {clip.landmarks: clip for clip in found.values()}
+            sources = tuple(found[source].landmarks if source in found else source for source in sample.sources)
+            tracked.append(replace(sample, sources=sources) if found else sample)
+            for clip in found.values():
+                self._planner.guessed_lengths[sample.sequence] = max(clip.effort.frames, 1)
+        name = subject.samples[0].subject
+        return Tracked(tracked, [self._add_job(batch, name) for batch in _batches(list(clips.values()))])
+
+    def save(self) -> None:
+        self._raw_files.save()
+        self._efforts.save()
+
+    def _clip(self, video: str, sample: Sample, subject: Subject) -> Clip:
+        from paintrace.recordings.readers.formats.video import frames_wanted
+
+        try:
+            wanted = frames_wanted(sample, subject.reading, subject.fps)
+        except InputError:  # a faulty trim, which reading lists with the other problems
+            wanted = Wanted()
+        content = self._raw_files.fingerprint([video])
+        mark = digest(content, wanted, FACE_MODEL_SHA256, self._planner.code_digest("track", frozenset()))
+        effort = self._efforts.answer(digest(content), mark, lambda: _effort(video, wanted))
+        return Clip(video, wanted, f"{SHARED}/landmarks/{mark}{LANDMARK_SUFFIX}", effort)
+
+    def _add_job(self, clips: list[Clip], subject: str) -> str:
+        landmarks = [clip.landmarks for clip in clips]
+        job = self._planner.add(
+            "track",
+            [(clip.video, clip.wanted, clip.landmarks) for clip in clips],
+            needs=Needs(1 + sum(clip.effort.seconds for clip in clips), max(clip.effort.megabytes for clip in clips)),
+            wildcards={"subject": label_of(subject)},
+            identity=(subject, landmarks),
+        )
+        job.side_outputs = landmarks
+        return job.output
+
+
+def _effort(video: str, wanted: Wanted) -> Effort:
+    from paintrace.video.estimate import estimate
+
+    try:
+        found = estimate(Path(video), wanted)
+    except SetupError:
+        raise
+    except InputError:  # tracking stores it, so that it is listed with the other problems
+        return Effort(0, 0.0, Needs().megabytes)
+    return Effort(found.frames, found.seconds, found.memory_mb)
+
+
+def _batches(clips: list[Clip]) -> Iterator[list[Clip]]:
+    batch: list[Clip] = []
+    for clip in clips:
+        if batch and sum(each.effort.seconds for each in [*batch, clip]) > JOB_SECONDS:
+            yield batch
+            batch = []
+        batch.append(clip)
+    if batch:
+        yield batch
