@@ -3,7 +3,6 @@
 import math
 from collections import Counter
 from collections.abc import Iterator
-from statistics import mean
 
 import numpy as np
 
@@ -11,7 +10,7 @@ from paintrace.cli.survey import Survey
 from paintrace.evaluation.cohort import Member
 from paintrace.evaluation.quality import EXCLUDED, LACKS_FEATURES, LEFT_OUT, REFERENCE, UNRATED, USED, QualityRow
 from paintrace.methods.columns import are_amounts
-from paintrace.pipeline.build import build_plan
+from paintrace.pipeline.build import estimate_study
 
 MOST_BARS = 17  # UNBC's longest scale
 BAR_WIDTH = 40
@@ -40,9 +39,9 @@ def summary_of(survey: Survey) -> Iterator[str]:
     yield from _histogram(survey)
     yield ""
     yield f"Methods:     {', '.join(study.methods)}, and the controls"
-    costs = [job.needs for job in build_plan(study, frames=mean(row["frames"] for row in used)).all_jobs()]
-    yield f"Time:        roughly {_duration(sum(cost.seconds for cost in costs))} on one core, in {len(costs):,} jobs"
-    yield f"Memory:      roughly {max(cost.megabytes for cost in costs) / 1000:.1f} GB for the largest job"
+    jobs = estimate_study(study, {row["sequence"]: row["frames"] for row in survey.quality if row.get("frames")})
+    yield f"Time:        roughly {_duration(sum(job.seconds for job in jobs))} on one core, in {len(jobs):,} jobs"
+    yield f"Memory:      roughly {max(job.megabytes for job in jobs) / 1000:.1f} GB for the largest job"
 
 
 def _counts(survey: Survey) -> Iterator[str]:

@@ -14,7 +14,7 @@ from paintrace.evaluation.selection import copy_problems, scored_members, select
 from paintrace.evaluation.splits import require_enough_subjects
 from paintrace.files.progress import progress
 from paintrace.methods.lineup import lineup_of
-from paintrace.pipeline.data_jobs import demands_of, read_job
+from paintrace.pipeline.reading_jobs import checksums_of, demands_of, read_job
 from paintrace.recordings.check import problems_of
 from paintrace.recordings.forecast import outcome_without_tracking
 from paintrace.recordings.outcome import Outcome, Outcomes
@@ -36,12 +36,11 @@ class Survey(NamedTuple):
 def survey(study: Study, cores: int) -> Survey:
     """Raises all the recordings' problems in one InputError."""
     intake = intake_of(study)
-    roster = intake.roster
+    roster = replace(intake.roster, checksums=checksums_of(study, intake))
     learners = [learner for method in lineup_of(study, roster) for learner in method.learners()]
     outcomes = _read_all(study, intake, cores)
     videos = list({each.sequence: each for group in outcomes.values() for each in group if each.forecast}.values())
-    sources = {sample.sequence: sample.sources for subject in intake.subjects for sample in subject.samples}
-    demands = replace(demands_of(study, learners), sources=sources)
+    demands = demands_of(study, intake, learners, roster.checksums)
     raise_problems([*_tracker_problems(videos), *problems_of(outcomes, demands), *copy_problems(roster, outcomes)])
     raise_problems(list(selection_problems(roster, outcomes)))
     scored = scored_members(roster, outcomes)
@@ -61,7 +60,7 @@ def _tracker_problems(videos: list[Outcome]) -> list[str]:
 
 def _read_all(study: Study, intake: Intake, cores: int) -> Outcomes:
     jobs = [
-        replace(read_job(study, subject, features), samples=[sample], fps=subject.fps)
+        replace(read_job(study, subject, features), samples=[sample])
         for subject in intake.subjects
         for sample in subject.samples
         for features in study.features

@@ -1,6 +1,6 @@
 """The recordings that a study scores, with their labels. This is the first stage that holds any."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -89,17 +89,3 @@ def cohort_and_labels(roster: Roster) -> tuple[Cohort, np.ndarray]:
     )
     columns = {name: np.array([m.columns[name] for m in roster.members]) for name in roster.members[0].columns}
     return Cohort(sequences, subjects, lengths, external, columns), labels.astype(float)
-
-
-def write_cohort(job: Roster, recordings: Sequence[PathLike], cohort: PathLike) -> None:
-    """Until the plan names selection.py."""
-    from paintrace.evaluation import selection
-
-    selection.write_cohort(job, recordings, cohort)
-
-
-def write_quality(job: Roster, recordings: Sequence[PathLike], quality: PathLike) -> None:
-    """Until the plan names quality.py."""
-    from paintrace.evaluation.quality import write_quality
-
-    write_quality(job, recordings, quality)

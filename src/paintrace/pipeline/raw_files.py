@@ -12,7 +12,7 @@ from paintrace.files.memo import Memo
 from paintrace.files.progress import progress
 from paintrace.pipeline.plan import digest
 from paintrace.recordings.readers.limits import MOST_FILES, MOST_ZIP_BYTES
-from paintrace.recordings.sample import Sample, files_under
+from paintrace.recordings.sample import Sample, files_under, side_files
 from paintrace.video.kinds import VIDEO_SUFFIXES
 
 _CHUNK_BYTES = 1 << 18
@@ -20,7 +20,7 @@ _CHUNK_BYTES = 1 << 18
 
 class Fingerprint(NamedTuple):
     checksum: str  # SHA-256 of the files, joined in order: for a single file, what sha256sum prints
-    layout: str  # a digest of the files' sizes, and of their names within a source that is a folder
+    layout: str  # a digest of the files' sizes, and of their names in a folder, and of any side files
     files: int
     size: int  # in bytes
 
@@ -48,9 +48,14 @@ class RawFiles:
     def fingerprints(self, samples: Sequence[Sample]) -> dict[str, Fingerprint]:
         """By sequence."""
         try:
-            return {sample.sequence: self.fingerprint(sample.sources) for sample in progress(samples, "checksums")}
+            return {sample.sequence: self._of_sample(sample) for sample in progress(samples, "checksums")}
         finally:
             self.save()
+
+    def _of_sample(self, sample: Sample) -> Fingerprint:
+        own = self.fingerprint(sample.sources)
+        beside = [path for source in sample.sources for path in side_files(source)]
+        return own._replace(layout=digest(own.layout, self.fingerprint(beside))) if beside else own
 
     def save(self) -> None:
         self._memo.save()
