@@ -12,7 +12,7 @@ PERSONAL = np.arange(6, dtype=np.float32).reshape(3, 2)
 
 def drawn(recordings, scaling):
     found = batches(recordings, scaling, PERSONAL, SETTINGS, np.random.default_rng(1))
-    return [(sources, inputs.copy()) for sources, inputs in found]
+    return [(drawn_owners, inputs.copy()) for drawn_owners, inputs in found]
 
 
 @pytest.mark.parametrize("features", [1, 52, 300])
@@ -24,9 +24,9 @@ def test_batches_equal_those_drawn_from_the_joined_frames(features, lengths, odd
     scaling, owners, rng = fit_scaling(recordings), np.arange(3).repeat(lengths), np.random.default_rng(1)
     rows = np.concatenate([rng.choice(len(owners), 25, replace=len(owners) < 25) for _ in range(2)])
     expected = np.hstack([(np.concatenate(recordings) - scaling.mean) * scaling.factor, PERSONAL[owners]])
-    sources, inputs = zip(*drawn(recordings, scaling), strict=True)
+    drawn_owners, inputs = zip(*drawn(recordings, scaling), strict=True)
     assert list(map(len, inputs)) == [10, 10, 5] * 2
-    np.testing.assert_array_equal(np.concatenate(sources), owners[rows])
+    np.testing.assert_array_equal(np.concatenate(drawn_owners), owners[rows])
     np.testing.assert_allclose(np.concatenate(inputs), expected[rows], atol=1e-6)
     assert recordings[0].flags.writeable
 

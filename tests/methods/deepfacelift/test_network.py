@@ -1,7 +1,6 @@
 import numpy as np
 import pytest
 
-from paintrace.methods.deepfacelift import network as network_module
 from paintrace.methods.deepfacelift.network import Network, activations, backpropagate, dropout_masks, initial_network
 
 WIDTHS = (5, 9, 8, 6, 7, 2)
@@ -34,19 +33,11 @@ def test_gradients_match_finite_differences(dropout, dtype, tolerance):
     np.testing.assert_allclose(gradient.parameters, expected, atol=tolerance)
 
 
-def test_rounding_to_16_bits_keeps_every_layers_gradient(monkeypatch):
-    rng, widths = np.random.default_rng(0), (501, 130, 20, 10, 20, 1)
-    network = initial_network(widths, rng)
-    for _, biases in network.layers[:-1]:
-        biases += 20 * rng.choice([-1, 1], len(biases))  # rounding must not tip a unit over zero
-    inputs, targets = rng.standard_normal((99, 501), np.float32), rng.standard_normal((99, 1), np.float32)
-    masks = dropout_masks(network, 99, 0.5, rng)
-    exact, rounded = (Network(widths, np.empty_like(network.parameters)) for _ in range(2))
-    for gradient in (exact, rounded):
-        monkeypatch.setattr(network_module, "rounding_pays", lambda _, on=gradient is rounded: on)
-        backpropagate(network, inputs, targets, masks, gradient)
-    for (weights, _), (expected, _) in zip(rounded.layers, exact.layers, strict=True):
-        assert 0 < np.linalg.norm(weights - expected) < 1e-3 * np.linalg.norm(expected)
+def test_a_batch_that_reaches_no_unit_has_no_gradient_in_the_first_layer():
+    network = initial_network(WIDTHS, np.random.default_rng(0))
+    gradient = Network(WIDTHS, np.ones_like(network.parameters))
+    backpropagate(network, np.ones((4, 5), "f4"), np.ones((4, 2), "f4"), {3: np.zeros((4, 6), "f4")}, gradient)
+    assert not gradient.layers[0].weights.any()
 
 
 def test_dropout_follows_the_second_and_third_layers_and_keeps_the_mean():

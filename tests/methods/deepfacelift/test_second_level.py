@@ -37,8 +37,8 @@ def test_regressors_accept_equal_labels_and_equal_statistics(kind):
 
 def test_the_classifier_gives_decision_values_and_needs_both_classes():
     (statistics, labels), (unseen, truth) = statistics_and_labels(0), statistics_and_labels(1)
-    values = fit_second_level("svc", statistics, labels > 4).predict(unseen)
+    values = fit_second_level("binary", statistics, labels > 4).predict(unseen)
     assert roc_auc_score(truth > 4, values) > 0.98
     assert np.mean((values > 0) == (truth > 4)) > 0.9
     with pytest.raises(InputError, match="of one class"):
-        fit_second_level("svc", statistics, labels > 10)
+        fit_second_level("binary", statistics, labels > 10)

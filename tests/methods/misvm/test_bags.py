@@ -1,7 +1,5 @@
 import numpy as np
 import pytest
-from scipy.sparse import eye
-from sklearn.cluster import AgglomerativeClustering
 
 from paintrace.errors import InputError
 from paintrace.methods.misvm.bags import bag_frames, ward_segments
@@ -19,13 +17,32 @@ def clip(kind):
     }[kind]
 
 
-@pytest.mark.parametrize("kind", ["noise", "drift", "held frames", "still"])
-@pytest.mark.parametrize("segments", [1, 2, 30, 149])
-def test_segments_equal_scikit_learns_ward_clusters(kind, segments):
-    chain = eye(150, k=1) + eye(150, k=-1)
-    clusters = AgglomerativeClustering(segments, connectivity=chain).fit_predict(clip(kind))
-    expected = [0, *(np.flatnonzero(np.diff(clusters)) + 1), 150]
-    np.testing.assert_array_equal(ward_segments(clip(kind), segments), expected)
+def literal_edges(frames, segments):
+    """Remove the edge whose two segments are cheapest to merge, until few enough are left."""
+
+    def cost(position):
+        start, middle, end = edges[position - 1 : position + 2]
+        a, b = frames[start:middle].astype(float), frames[middle:end].astype(float)
+        return len(a) * len(b) / (len(a) + len(b)) * np.sum((a.mean(axis=0) - b.mean(axis=0)) ** 2)
+
+    edges = list(range(len(frames) + 1))
+    while len(edges) > segments + 1:
+        del edges[min(range(1, len(edges) - 1), key=cost)]
+    return edges
+
+
+@pytest.mark.parametrize("kind", ["noise", "drift"])
+@pytest.mark.parametrize("segments", [1, 2, 30, 59])
+def test_segments_equal_a_literal_merge_of_neighbours(kind, segments):
+    frames = clip(kind)[:60]
+    np.testing.assert_array_equal(ward_segments(frames, segments), literal_edges(frames, segments))
+
+
+@pytest.mark.parametrize("kind", ["held frames", "still"])
+def test_repeated_frames_still_give_as_many_segments_as_were_asked_for(kind):
+    edges = ward_segments(clip(kind), 30)
+    assert len(set(edges)) == 31
+    assert all(np.ptp(segment, axis=0).max() == 0 for segment in np.split(clip(kind), edges[1:-1]))
 
 
 def test_centres_stand_for_their_segments():

@@ -5,14 +5,14 @@ from sklearn.metrics.pairwise import pairwise_kernels
 from sklearn.svm import SVC
 
 from paintrace.methods.misvm import dual
-from paintrace.methods.misvm.dual import Bags, solve_dual
+from paintrace.methods.misvm.dual import BagIndex, solve_dual
 from paintrace.methods.misvm.instance_kernel import InstanceKernel, KernelRows
 
 
 def solved(seed, kind, C, largest_bag=6):
     """Overlapping classes, solved with each positive bag's first instance as its witness."""
     rng = np.random.default_rng(seed)
-    bags = Bags(np.cumsum([0, *rng.integers(1, largest_bag + 1, 14)]), np.arange(14) % 2 == 1)
+    bags = BagIndex(np.cumsum([0, *rng.integers(1, largest_bag + 1, 14)]), np.arange(14) % 2 == 1)
     instances = (rng.standard_normal((len(bags.owners), 3)) + bags.positive[bags.owners, None]).astype("f4")
     witnesses = bags.starts[:-1][bags.positive]
     rows = KernelRows(InstanceKernel(kind, 0.3), instances)

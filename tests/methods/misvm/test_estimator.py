@@ -55,6 +55,7 @@ def test_misuse_is_explained():
         (["a"] * 30, "one class"),
         ([0, 1, 2] * 10, "two classes"),
         ([0, np.nan] * 15, "missing"),
+        (["calm", None] * 15, "missing"),
     ]:
         with pytest.raises(InputError, match=message):
             MISVM().fit(bags, wrong)

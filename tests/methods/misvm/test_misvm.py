@@ -7,7 +7,7 @@ from sklearn.preprocessing import StandardScaler
 
 from paintrace.errors import InputError
 from paintrace.methods.frames.features import frame_features
-from paintrace.methods.misvm import instance_kernel
+from paintrace.methods.misvm import instance_kernel, model
 from paintrace.methods.misvm.bags import bag_frames
 from paintrace.methods.misvm.model import fit_misvm, score_instances
 from paintrace.methods.misvm.settings import MISVMSettings
@@ -91,14 +91,13 @@ def test_unseen_bags_are_ranked_by_their_planted_instance(kernel):
     np.testing.assert_allclose(score_bags(models, unseen[-1:])[0], scores[:, -1:], atol=1e-4)
 
 
-@pytest.mark.parametrize("kernel", ["rbf", "linear"])
-def test_rounding_many_features_to_16_bits_keeps_the_scores(kernel, monkeypatch):
-    bags, positive = planted(features=301, shift=20)
-    scores = []
-    for rounded in (False, True):
-        monkeypatch.setattr(instance_kernel, "rounding_pays", lambda _, rounded=rounded: rounded)
-        scores.append(score_instances(fit_misvm(bags, positive, MISVMSettings(kernel=kernel)), bags))
-    np.testing.assert_allclose(*scores, atol=0.01)
+def test_scores_do_not_depend_on_how_bags_are_joined_and_cut(monkeypatch):
+    bags, positive = planted()
+    models, ragged = fit_misvm(bags, positive, ONE_C), [bag[: 1 + number % 8] for number, bag in enumerate(bags)]
+    expected = [score_instances(models, [bag])[0] for bag in ragged]
+    monkeypatch.setattr(model, "INSTANCES_SCORED_AT_ONCE", 5)
+    for scores, alone in zip(score_instances(models, ragged), expected, strict=True):
+        np.testing.assert_allclose(scores, alone, atol=1e-4)
 
 
 def test_the_second_start_escapes_a_poor_local_optimum():

@@ -1,6 +1,7 @@
 """What every result stands beside: predictions that use no face, or the face in the simplest way."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from typing import ClassVar, Literal
 
 import numpy as np
@@ -10,13 +11,14 @@ from paintrace.files.progress import progress
 from paintrace.methods.base import Fold, Learner, Method, Training, Variant, least_error
 from paintrace.methods.columns import faceless_inputs, fit_linear
 from paintrace.methods.data import Data
+from paintrace.methods.frames.distances import rbf_kernel, squared_norms
 from paintrace.study.data import Calibration
-from paintrace.trajectories.calibration import mean_and_spread
 
 CONTROL = "control"  # the variant's name
 SUMMARY_COSTS = (1.0, 10.0, 100.0)
 _CONSTANTS: dict[str, Callable] = {"training_mean": np.mean, "training_median": np.median}
 MOST_SEEN = 10_000  # training recordings of the summary control, whose cost grows as their square
+LEAST_SPREAD = 1e-7  # a summary that varies less does so by rounding alone
 ROWS_AT_ONCE = 256  # of its kernel, so that each pass stays in the cache
 
 
@@ -49,27 +51,21 @@ class SummarySVR(Learner, frozen=True, kw_only=True):
         return 9e-6 * min(recordings, MOST_SEEN) ** 2 + 0.02 * recordings
 
     def outputs(self, data: Data, trainings: Sequence[Training]) -> Iterable[np.ndarray]:
+        from paintrace.methods.frames.scaling import fit_scaling
         from paintrace.numerics.svr import empty_kernel, fit_svr
 
         summaries = data.summaries(self.features, self.calibration)[0].reshape(len(data.cohort), -1)
         for training in progress(trainings, "summary statistics"):
             seen = training.seen[np.linspace(0, len(training.seen) - 1, min(len(training.seen), MOST_SEEN)).astype(int)]
-            mean, spread = mean_and_spread(summaries[seen])
-            values = ((summaries - mean) / (spread * np.sqrt(len(mean)))).astype(np.float32)
-            rbf, kernel = _rbf_with(values[seen]), empty_kernel(len(seen))
+            scaling = fit_scaling([summaries[seen]], least_spread=LEAST_SPREAD)
+            known, new = scaling.apply(summaries[seen]), scaling.apply(summaries[training.held_out])
+            rbf = partial(rbf_kernel, columns=known, gamma=1 / known.shape[1], column_norms=squared_norms(known))
+            kernel = empty_kernel(len(seen))
             for start in range(0, len(seen), ROWS_AT_ONCE):
-                kernel[start : start + ROWS_AT_ONCE, : len(seen)] = rbf(values[seen[start : start + ROWS_AT_ONCE]])
+                kernel[start : start + ROWS_AT_ONCE, : len(seen)] = rbf(known[start : start + ROWS_AT_ONCE])
             fit = fit_svr(kernel, training.labels[seen], SUMMARY_COSTS, 0.1)
-            pieces = np.split(values[training.held_out], range(ROWS_AT_ONCE, len(training.held_out), ROWS_AT_ONCE))
+            pieces = np.split(new, range(ROWS_AT_ONCE, len(new), ROWS_AT_ONCE))
             yield np.vstack([rbf(piece) @ fit.weights.T + fit.biases for piece in pieces])
-
-
-def _rbf_with(known: np.ndarray) -> Callable[[np.ndarray], np.ndarray]:
-    from paintrace.methods.frames.products import lay_out, product, rounding_pays
-    from paintrace.methods.misvm.instance_kernel import InstanceKernel, squared_norms
-
-    kernel, columns, norms = InstanceKernel("rbf", 1.0), lay_out(known.T, rounding_pays(known)), squared_norms(known)
-    return lambda rows: kernel.from_products(product(rows, columns), squared_norms(rows), norms)
 
 
 class Control(Method, frozen=True, kw_only=True):

@@ -1,1 +1,1 @@
-"""Lee et al.'s DeepFaceLIFT: a network scores frames, and a Gaussian process scores the recording."""
+"""Lee et al.'s DeepFaceLIFT: a network scores frames, and a second level scores the recording."""

@@ -2,7 +2,7 @@
 
 import math
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -36,7 +36,7 @@ class TrainingSet:
 
 
 def training_set(
-    recordings: Sequence[np.ndarray],
+    recordings: Iterable[ArrayLike],
     labels: ArrayLike,
     personal: ArrayLike | None = None,
     moments: np.ndarray | None = None,
@@ -47,15 +47,17 @@ def training_set(
     extra one. `personal` is (recordings, columns), and joins every frame's features. `moments` is their
     `stacked_moments`; without it, every frame is read once to find them.
     """
-    recordings = as_recordings(recordings)
-    count = len(recordings)
+    arrays = as_recordings(recordings)
+    count = len(arrays)
     if moments is None:
-        moments = stacked_moments(recordings)
-    return TrainingSet(recordings, _as_labels(labels, count), _as_personal(personal, count), moments)
+        moments = stacked_moments(arrays)
+    return TrainingSet(arrays, _as_labels(labels, count), _as_personal(personal, count), moments)
 
 
 @dataclass(frozen=True, eq=False)
 class FirstLevel:
+    """A network that works in standardised units, and the way to and from them."""
+
     network: Network
     frame_scaling: Scaling
     personal_scaling: Scaling
@@ -79,10 +81,10 @@ def train_first_level(training: TrainingSet, settings: DeepFaceLIFTSettings, see
     network = initial_network(widths, rng)
     model = FirstLevel(
         network,
-        fit_scaling(recordings, training.moments),
-        fit_scaling([personal]),
-        np.nanmean(labels, axis=0),
-        np.nanstd(labels, axis=0),
+        frame_scaling=fit_scaling(recordings, training.moments),
+        personal_scaling=fit_scaling([personal]),
+        label_mean=np.nanmean(labels, axis=0),
+        label_spread=np.nanstd(labels, axis=0),
     )
     require_variation(model.frame_scaling, model.personal_scaling)
     divisor = np.where(model.label_spread > 0, model.label_spread, 1)
@@ -90,25 +92,25 @@ def train_first_level(training: TrainingSet, settings: DeepFaceLIFTSettings, see
     gradient = Network(widths, np.empty_like(network.parameters))
     optimiser = Adam(network.parameters, settings.learning_rate)
     personal = model.personal_scaling.apply(personal)
-    for sources, inputs in batches(recordings, model.frame_scaling, personal, settings, rng):
+    for owners, inputs in batches(recordings, model.frame_scaling, personal, settings, rng):
         masks = dropout_masks(network, len(inputs), settings.dropout, rng)
-        backpropagate(network, inputs, targets[sources], masks, gradient)
+        backpropagate(network, inputs, targets[owners], masks, gradient)
         optimiser.step(gradient.parameters)
     _check_learning(model, training)
     return model
 
 
 def score_frames(
-    model: FirstLevel, recordings: Sequence[np.ndarray], personal: ArrayLike | None = None
+    model: FirstLevel, recordings: Iterable[ArrayLike], personal: ArrayLike | None = None
 ) -> list[np.ndarray]:
     """For each recording, (frames, outputs) scores in the labels' units. Column 0 is the main label."""
-    recordings = as_recordings(recordings, len(model.frame_scaling.mean))
-    personal = _as_personal(personal, len(recordings))
+    arrays = as_recordings(recordings, len(model.frame_scaling.mean))
+    personal = _as_personal(personal, len(arrays))
     expected = len(model.personal_scaling.mean)
     if personal.shape[1] != expected:
         raise InputError(f"The network was trained with {expected} personal features, not {personal.shape[1]}.")
     scores = []
-    for frames, person in zip(recordings, personal[:, None], strict=True):
+    for frames, person in zip(arrays, personal[:, None], strict=True):
         blocks = np.split(frames, range(FRAMES_SCORED_AT_ONCE, len(frames), FRAMES_SCORED_AT_ONCE))
         outputs = [activations(model.network, model.inputs(block, person), {})[-1] for block in blocks]
         scores.append(np.concatenate(outputs) * model.label_spread + model.label_mean)

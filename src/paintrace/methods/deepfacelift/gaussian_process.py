@@ -33,10 +33,11 @@ def fit_gaussian_process(inputs: np.ndarray, labels: np.ndarray) -> GaussianProc
     centred = np.asarray(labels, np.float64) - mean
     subset = np.linspace(0, len(inputs) - 1, min(len(inputs), MOST_CENTRES)).round().astype(int)
     centres, columns = inputs[subset], inputs.shape[1]
+    spread = centred.std() if centred.std() > 0 else 1
     best = minimize(
         negative_log_likelihood,
         np.zeros(columns + 2),
-        args=(centres, centred[subset] / (centred.std() or 1)),
+        args=(centres, centred[subset] / spread),
         jac=True,
         method="L-BFGS-B",
         bounds=np.log([LENGTH_BOUNDS] * columns + [VARIANCE_BOUNDS] * 2),

@@ -1,7 +1,7 @@
 """Lee et al.'s DeepFaceLIFT as a method. The second level learns from the validation outputs."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import get_args
 
 import numpy as np
 
@@ -10,9 +10,12 @@ from paintrace.files.progress import progress
 from paintrace.methods.base import ONE_CLASS, Fold, Learner, Method, Training, Variant
 from paintrace.methods.columns import numeric_columns
 from paintrace.methods.data import Data
-from paintrace.methods.deepfacelift.settings import DeepFaceLIFTSettings
+from paintrace.methods.deepfacelift.settings import STATISTICS, DeepFaceLIFTSettings, SecondLevelKind
+from paintrace.methods.frames.checks import has_both_classes
+from paintrace.methods.frames.features import frame_megabytes
+from paintrace.methods.frames.subject import open_all
 
-SECOND_LEVELS: dict[str, Any] = {"max": "max", "gp": "gp", "svr": "svr", "binary": "svc"}  # by variant
+SECOND_LEVELS: tuple[SecondLevelKind, ...] = get_args(SecondLevelKind)
 TRACE_POINTS = 64
 
 
@@ -28,48 +31,48 @@ class FrameNetwork(Learner, frozen=True, kw_only=True):
         return tuple(self.settings.extra_labels)
 
     def seconds(self, recordings: int) -> float:
-        return self.settings.epochs * self.settings.frames_per_epoch * (1.8e-5 if self.features == "mesh" else 2.4e-6)
+        each_frame = 3e-5 if self.features == "mesh" else 4e-6
+        return self.settings.epochs * self.settings.frames_per_epoch * each_frame
 
     def megabytes(self, recordings: int, frames: float) -> float:
-        return 4e-6 * recordings * frames * (3660 if self.features == "mesh" else 210)
+        return recordings * frames * frame_megabytes(self.features)
 
     def outputs(self, data: Data, trainings: Sequence[Training]) -> Iterable[np.ndarray]:
-        from paintrace.methods.deepfacelift.first_level import score_frames, train_first_level, training_set
-        from paintrace.methods.deepfacelift.second_level import score_statistics
+        from paintrace.methods.deepfacelift.first_level import training_set
+        from paintrace.methods.deepfacelift.model import fit_network
         from paintrace.methods.frames.scaling import stacked_moments
 
-        frames = data.frames(self.features)
-        moments = stacked_moments([each.values for each in frames])
+        stored = data.frames(self.features)
+        recordings = open_all(stored)
+        moments = stacked_moments(recordings)
         for training in progress(trainings, f"networks on {self.features}"):
             seen, held_out = training.seen, training.held_out
             personal = numeric_columns(data.cohort, self.settings.personal, seen)[:, 1:]
             labels = np.column_stack([training.labels, *(training.extra_labels[name] for name in self.extra_labels())])
-            known = training_set([frames[i].values for i in seen], labels[seen], personal[seen], moments[seen])
-            network = train_first_level(known, self.settings, self.seed)
-            scores = score_frames(network, [frames[i].values for i in held_out], personal[held_out])
-            statistics = score_statistics(scores)
-            columns: list[Any] = [
-                [_trace(frames[i].times, each[:, 0]) for i, each in zip(held_out, scores, strict=True)],
-                statistics,
-            ]
-            if self.settings.second_level_scores == "in_sample":
-                own = score_statistics(score_frames(network, known.recordings, known.personal))
-                columns.append(self.second_levels(own, labels[seen, 0], statistics))
+            known = training_set([recordings[i] for i in seen], labels[seen], personal[seen], moments[seen])
+            network = fit_network(known, self.settings, self.seed)
+            frame_scores, statistics = network.scores([recordings[i] for i in held_out], personal[held_out])
+            traces = [_trace(stored[i].times, scores[:, 0]) for i, scores in zip(held_out, frame_scores, strict=True)]
+            columns = [np.array(traces), statistics]
+            if network.in_sample_statistics is not None:
+                columns.append(self.second_levels(network.in_sample_statistics, training.labels[seen], statistics))
             yield np.hstack(columns)
 
     def second_levels(self, known: np.ndarray, labels: np.ndarray, statistics: np.ndarray) -> np.ndarray:
-        """(rows, SECOND_LEVELS). The classifier gives NaN if all of the labels lie on one side."""
+        """(rows, SECOND_LEVELS) for `statistics`, learnt from the `known` statistics and their labels.
+
+        `binary` gives NaN if all of the labels lie on one side.
+        """
         from paintrace.methods.deepfacelift.second_level import fit_second_level
 
-        significant, columns = labels > self.significant_above, []
-        for kind in SECOND_LEVELS.values():
-            if kind == "svc" and len(set(significant)) < 2:
-                columns.append(np.full(len(statistics), np.nan))
-            else:
-                columns.append(
-                    fit_second_level(kind, known, significant if kind == "svc" else labels).predict(statistics)
-                )
-        return np.column_stack(columns)
+        significant = labels > self.significant_above
+        predictions = np.full((len(statistics), len(SECOND_LEVELS)), np.nan)
+        for column, kind in enumerate(SECOND_LEVELS):
+            if kind != "binary":
+                predictions[:, column] = fit_second_level(kind, known, labels).predict(statistics)
+            elif has_both_classes(significant):
+                predictions[:, column] = fit_second_level(kind, known, significant).predict(statistics)
+        return predictions
 
 
 def _trace(times: np.ndarray, scores: np.ndarray) -> np.ndarray:
@@ -88,16 +91,17 @@ class DeepFaceLIFTMethod(Method, frozen=True, kw_only=True):
 
     def combine(self, fold: Fold) -> dict[str, Variant]:
         rows = np.vstack([fold.validation[0], fold.test[0]])
-        traces, statistics, in_sample = np.hsplit(rows, [2 * TRACE_POINTS, 2 * TRACE_POINTS + 5])
-        count = len(fold.labels)
-        outputs = (
-            in_sample if in_sample.size else self.network.second_levels(statistics[:count], fold.labels, statistics)
-        )
-        if np.isnan(outputs[count:]).any():
+        validation, test = slice(len(fold.labels)), slice(len(fold.labels), None)
+        traces, statistics, in_sample = np.hsplit(rows, np.cumsum([2 * TRACE_POINTS, len(STATISTICS)]))
+        if self.network.settings.second_level_scores == "in_sample":
+            predictions = in_sample
+        else:
+            predictions = self.network.second_levels(statistics[validation], fold.labels, statistics)
+        if np.isnan(predictions[test]).any():
             raise InputError(ONE_CLASS.format(method="DeepFaceLIFT's classifier"))
-        variants = {
-            name: Variant(outputs[:count, i], outputs[count:, i], is_score=kind == "svc")
-            for i, (name, kind) in enumerate(SECOND_LEVELS.items())
+        variants: dict[str, Variant] = {
+            kind: Variant(column[validation], column[test], is_score=kind == "binary")
+            for kind, column in zip(SECOND_LEVELS, predictions.T, strict=True)
         }
-        variants[self.main_variant].traces = traces[count:].reshape(-1, 2, TRACE_POINTS)
+        variants[self.main_variant].traces = traces[test].reshape(-1, 2, TRACE_POINTS)
         return variants

@@ -1,16 +1,22 @@
 """A fully connected ReLU network with dropout: its outputs and its gradient."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
-from paintrace.methods.frames.products import lay_out, product, rounding_pays
 from paintrace.numerics.compiled import compiled
 
 DROPOUT_AFTER = (2, 3)  # hidden layers, counted from 1
+
+
+class Layer(NamedTuple):
+    weights: np.ndarray  # (inputs, outputs)
+    biases: np.ndarray  # (outputs,)
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,14 +27,14 @@ class Network:
     parameters: np.ndarray
 
     @cached_property
-    def layers(self) -> list[tuple[np.ndarray, np.ndarray]]:
-        """Views of each layer's (inputs, outputs) weights and (outputs,) biases."""
+    def layers(self) -> list[Layer]:
+        """Views of the parameters."""
         layers, start = [], 0
         for inputs, outputs in pairwise(self.widths):
             middle = start + outputs * inputs
             weights = self.parameters[start:middle].reshape(inputs, outputs)
             start = middle + outputs
-            layers.append((weights, self.parameters[middle:start]))
+            layers.append(Layer(weights, self.parameters[middle:start]))
         return layers
 
 
@@ -43,18 +49,19 @@ def initial_network(widths: Sequence[int], rng: np.random.Generator) -> Network:
 
 def dropout_masks(network: Network, rows: int, dropout: float, rng: np.random.Generator) -> dict[int, np.ndarray]:
     """By hidden layer, (rows, width) factors: 0 with probability p, otherwise 1 / (1 − p)."""
-    return {
-        layer: _mask(rng.bit_generator.random_raw(-(-rows * width // 2)), dropout, rows, width)
-        for layer, width in enumerate(network.widths[:-1])
-        if dropout and layer in DROPOUT_AFTER
-    }
+    masks = {}
+    for layer, width in enumerate(network.widths[:-1]):
+        if dropout > 0 and layer in DROPOUT_AFTER:
+            random_words = rng.bit_generator.random_raw(math.ceil(rows * width / 2))  # 64 bits serve two units
+            masks[layer] = _mask(random_words, dropout, rows, width)
+    return masks
 
 
 def activations(network: Network, inputs: np.ndarray, masks: Mapping[int, np.ndarray]) -> list[np.ndarray]:
     """(rows, width) values, inputs first: aₗ = maskₗ · max(0, aₗ₋₁Wₗ + bₗ). The outputs are linear."""
     values = [inputs]
     for layer, (weights, biases) in enumerate(network.layers, start=1):
-        value = product(values[-1], lay_out(weights, rounding_pays(values[-1])))
+        value = values[-1] @ weights
         if layer < len(network.layers):
             _activate(value, biases, masks.get(layer))
         else:
@@ -69,18 +76,24 @@ def backpropagate(
     """Write to `out` the gradient of Σ(output − target)² / (2 · rows). A NaN target adds nothing."""
     values = activations(network, inputs, masks)
     errors = np.where(np.isnan(targets), 0, values[-1] - targets) / len(inputs)
-    errors.sum(axis=0, out=out.layers[-1][1])
-    for layer in reversed(range(len(network.layers))):
-        product(values[layer].T, lay_out(errors, rounding_pays(values[layer])), out=out.layers[layer][0])
-        if layer > 0:
-            errors = product(errors, lay_out(network.layers[layer][0].T))
-            _pass_back(errors, values[layer], masks.get(layer), out.layers[layer - 1][1])
+    errors.sum(axis=0, out=out.layers[-1].biases)
+    for layer in range(len(network.layers) - 1, 0, -1):
+        np.matmul(values[layer].T, errors, out=out.layers[layer].weights)
+        errors = errors @ network.layers[layer].weights.T
+        _pass_back(errors, values[layer], masks.get(layer), out.layers[layer - 1].biases)
+    # The first layer's product is the dearest. Dropout cuts about a fifth of the rows off from it altogether.
+    reached = errors.any(axis=1)
+    np.matmul(inputs[reached].T, errors[reached], out=out.layers[0].weights)
 
 
 @compiled
-def _mask(random_bits: np.ndarray, dropout: float, rows: int, width: int) -> np.ndarray:
-    draws = random_bits.view(np.uint32)[: rows * width].reshape(rows, width)
-    return (draws >= np.uint32(dropout * 2**32)) * np.float32(1 / (1 - dropout))
+def _mask(random_words: np.ndarray, dropout: float, rows: int, width: int) -> np.ndarray:
+    draws = random_words.view(np.uint32)
+    least_kept, factor = np.uint32(dropout * 2**32), np.float32(1 / (1 - dropout))
+    mask = np.empty(rows * width, np.float32)
+    for unit in range(len(mask)):
+        mask[unit] = factor if draws[unit] >= least_kept else np.float32(0)
+    return mask.reshape(rows, width)
 
 
 @compiled
@@ -99,7 +112,9 @@ def _pass_back(errors: np.ndarray, values: np.ndarray, mask: np.ndarray | None, 
     bias_slopes[:] = 0
     for row in range(len(errors)):
         for unit in range(len(bias_slopes)):
-            error = errors[row, unit] * np.float32(values[row, unit] > 0)
+            error = errors[row, unit]
+            if values[row, unit] <= 0:
+                error = np.float32(0)
             if mask is not None:
                 error *= mask[row, unit]
             errors[row, unit] = error

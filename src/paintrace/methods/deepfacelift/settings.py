@@ -6,7 +6,9 @@ from msgspec import Meta, Struct, field
 
 from paintrace.study.data import Count
 
+SecondLevelKind = Literal["max", "gp", "svr", "binary"]  # also the names of the method's variants
 SecondLevelScores = Literal["held_out", "in_sample"]
+STATISTICS = ("mean", "median", "minimum", "maximum", "variance")  # of a recording's frame scores
 
 
 class DeepFaceLIFTSettings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):

@@ -25,6 +25,8 @@ def as_numbers(values: ArrayLike, name: str) -> np.ndarray:
     """A float32 or float64 array, which is a view if `values` is one already."""
     try:
         array = np.asarray(values)
+        if np.iscomplexobj(array):
+            raise TypeError("they are complex")
         return array if array.dtype == np.float32 else array.astype(np.float64, copy=False)
     except (TypeError, ValueError) as error:
         raise InputError(f"{name} must be an array of numbers: {error}") from error
@@ -41,7 +43,8 @@ def as_recordings(recordings: Iterable[ArrayLike], features: int | None = None) 
                 f"Recording {number} has shape {frames.shape}. Give a list of (frames, features) arrays, "
                 "each with at least one frame."
             )
-        features = features or frames.shape[1]
+        if features is None:
+            features = frames.shape[1]
         if frames.shape[1] != features:
             raise InputError(f"Recording {number} has {frames.shape[1]} features, not {features}.")
     return arrays
@@ -55,12 +58,16 @@ def as_columns(values: ArrayLike, recordings: int, name: str) -> np.ndarray:
     return array[:, None] if array.ndim == 1 else array
 
 
+def has_both_classes(positive: np.ndarray) -> bool:
+    return bool(positive.any() and not positive.all())
+
+
 def as_two_classes(positive: ArrayLike, recordings: int) -> np.ndarray:
     """(recordings,) booleans, of which some are true and some false."""
     labels = as_columns(positive, recordings, "The classes")
     if labels.shape[1] != 1 or not np.isin(labels, (0, 1)).all():
         raise InputError("Each recording's class must be one value, true or false.")
-    if labels.min() == labels.max():
+    if not has_both_classes(labels):
         raise InputError(
             f"All {recordings} training recordings are of one class, and a classifier needs both. "
             "Change the threshold, or train on more subjects."

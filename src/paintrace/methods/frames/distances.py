@@ -21,9 +21,10 @@ def squared_distances(
 
     `column_norms`, the `squared_norms` of `columns`, saves finding them again for each block of rows.
     """
+    if column_norms is None:
+        column_norms = squared_norms(columns)
     distances = np.matmul(-2 * rows, columns.T, out=out)
-    distances += squared_norms(rows)[:, None]
-    distances += squared_norms(columns) if column_norms is None else column_norms
+    distances += squared_norms(rows)[:, None] + column_norms  # the norms first, so that (x, y) rounds as (y, x) does
     return np.maximum(distances, 0, out=distances)
 
 

@@ -29,6 +29,12 @@ def frame_features(recording: Recording) -> np.ndarray:
     return np.ascontiguousarray(features, dtype=np.float32)
 
 
+def frame_megabytes(features: str) -> float:
+    """Roughly what one frame's features take: those of ARKit's mesh, or of 70 points with their confidences."""
+    points = ARKIT1220.size if features == "mesh" else 70
+    return 4e-6 * 3 * points
+
+
 def _in_bounding_box(points: np.ndarray) -> np.ndarray:
     """(p − min) / (max − min) for each frame and axis; 0 along an axis without extent."""
     from_corner = points - points.min(axis=1, keepdims=True)

@@ -20,7 +20,7 @@ def methods_of(study: "Study", features: str, roster: Roster) -> Iterator[Method
     if features == study.features[0]:
         kinds += product(settings.sampling, settings.bag_sizes)
     shared = replace(settings, sampling=["cluster"], bag_sizes=[])  # so that adding a size refits no other
-    bags = (
+    svms = (
         BagSVMs(
             features=features,
             settings=shared,
@@ -31,4 +31,4 @@ def methods_of(study: "Study", features: str, roster: Roster) -> Iterator[Method
         )
         for sampling, size in dict.fromkeys(kinds)
     )
-    yield MISVMMethod(features=features, bags=tuple(bags))
+    yield MISVMMethod(features=features, svms=tuple(svms))

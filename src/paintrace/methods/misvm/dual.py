@@ -17,8 +17,8 @@ MOST_CACHED_VALUES = 2**24
 
 
 @dataclass(frozen=True, eq=False)
-class Bags:
-    """Instances lie bag after bag, and are followed by the mean of each positive bag."""
+class BagIndex:
+    """Which instances are whose. They lie bag after bag, and are followed by the mean of each positive bag."""
 
     starts: np.ndarray  # (bags + 1,)
     positive: np.ndarray  # (bags,)
@@ -38,7 +38,7 @@ class Bags:
         reached = np.flatnonzero(scores == self.highest(scores)[self.owners])
         return reached[np.searchsorted(reached, self.starts[:-1])]
 
-    def picks(self, scores: np.ndarray) -> np.ndarray:
+    def witnesses(self, scores: np.ndarray) -> np.ndarray:
         """The `tops` of the positive bags."""
         return self.tops(scores)[self.positive]
 
@@ -55,7 +55,7 @@ def tolerance_for(C: float) -> float:
     return TOLERANCE * min(C, 1.0)
 
 
-def solve_dual(rows: KernelRows, bags: Bags, witnesses: np.ndarray, C: float, start: np.ndarray) -> Solution:
+def solve_dual(rows: KernelRows, bags: BagIndex, witnesses: np.ndarray, C: float, start: np.ndarray) -> Solution:
     """Minimise ½‖w‖² + C·Σ ξ_bag, where f ≥ 1 − ξ at each witness and f ≤ −1 + ξ all over a negative bag.
 
     `start` holds feasible weights. Few of a negative bag's instances bind, so each joins the working set,
@@ -65,8 +65,8 @@ def solve_dual(rows: KernelRows, bags: Bags, witnesses: np.ndarray, C: float, st
     weights = start.copy()
     is_member = weights != 0
     is_member[witnesses] = True
-    unweighted = np.bincount(owners, is_member) == 0
-    is_member[bags.starts[:-1][unweighted]] = True
+    lacks_member = np.bincount(owners, weights=is_member) == 0
+    is_member[bags.starts[:-1][lacks_member]] = True
     rows.fetch(np.flatnonzero(is_member), promise=np.where(negative[owners], 0, -1))
     scores = rows.combine(weights)
     while True:
@@ -75,6 +75,7 @@ def solve_dual(rows: KernelRows, bags: Bags, witnesses: np.ndarray, C: float, st
         weights[members.columns] = members.weights
         scores = rows.combine(weights)
         tops = bags.tops(scores)
+        # An instance joins if it scores above both the margin and every member of its negative bag.
         allowed = np.maximum(bags.highest(np.where(is_member, scores, -np.inf)), -1 - bias)
         joining = tops[negative & (scores[tops] > allowed + tolerance)]
         if not len(joining):
@@ -93,7 +94,7 @@ def _converge(kernel: np.ndarray, members: WorkingSet, C: float) -> float:
 
 
 def _working_set(
-    rows: KernelRows, bags: Bags, is_member: np.ndarray, weights: np.ndarray, scores: np.ndarray, C: float
+    rows: KernelRows, bags: BagIndex, is_member: np.ndarray, weights: np.ndarray, scores: np.ndarray, C: float
 ) -> WorkingSet:
     owners = bags.owners
     members = np.flatnonzero(is_member)
@@ -104,5 +105,5 @@ def _working_set(
     room[room < 1e-12 * C] = 0  # a full bag's sum is C only up to rounding
     slopes = np.where(bags.positive[owners[members]], 1.0, -1.0) - scores[members]
     places = min(len(members), MOST_CACHED_VALUES // len(members))
-    cache = np.empty((places, len(members)), np.float32), np.full(places, -1)
-    return WorkingSet(members, rows.slots[members], starts, bags.positive, room, weights, slopes, *cache)
+    cache, cached = np.empty((places, len(members)), np.float32), np.full(places, -1)
+    return WorkingSet(members, rows.slots[members], starts, bags.positive, room, weights, slopes, cache, cached)

@@ -5,15 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from paintrace.errors import InputError
-from paintrace.methods.frames.products import lay_out, product, rounding_pays
-from paintrace.methods.misvm.settings import BagKernel
+from paintrace.methods.frames.distances import rbf_kernel, squared_norms
+from paintrace.methods.misvm.settings import MOST_KERNEL_BYTES, BagKernel
 from paintrace.numerics.compiled import compiled
 
-# Every row of 25,000 instances fits. Past that, it depends on how many become support vectors.
-MOST_KERNEL_BYTES = 2_500_000_000
 # A product with fewer rows takes about as long, because it still reads every instance.
-FEWEST_ROWS_AT_ONCE = 64
-LEAST_EXPONENT = -80  # keeps exp clear of denormal numbers
+FEWEST_ROWS_AT_ONCE = 16
 
 
 @dataclass(frozen=True)
@@ -23,16 +20,13 @@ class InstanceKernel:
     kind: BagKernel
     gamma: float
 
-    def from_products(self, products: np.ndarray, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
-        """Turn x·y into the kernel in place, given the squared norms of the rows and columns."""
-        if self.kind == "rbf":
-            _exponents(products, rows, columns, np.float32(self.gamma))
-            np.exp(products, out=products)
-        return products
-
-
-def squared_norms(instances: np.ndarray) -> np.ndarray:
-    return np.vecdot(instances, instances)
+    def between(
+        self, rows: np.ndarray, columns: np.ndarray, column_norms: np.ndarray, out: np.ndarray | None = None
+    ) -> np.ndarray:
+        """(rows, columns) between two sets of instances. `column_norms` is the `squared_norms` of the second."""
+        if self.kind == "linear":
+            return np.matmul(rows, columns.T, out=out)
+        return rbf_kernel(rows, columns, self.gamma, column_norms, out)
 
 
 class KernelRows:
@@ -46,7 +40,6 @@ class KernelRows:
         # Memory is only taken up by the rows that get written.
         self.values = np.empty((min(count, MOST_KERNEL_BYTES // (4 * count)), count), np.float32)
         self.slots = np.full(count, -1)
-        self._columns = lay_out(instances.T, rounding_pays(instances))
         self._used = 0
 
     def fetch(self, needed: np.ndarray, promise: np.ndarray) -> None:
@@ -66,22 +59,13 @@ class KernelRows:
             others = np.setdiff1d(np.flatnonzero(self.slots < 0), missing, assume_unique=True)
             missing = np.append(missing, others[np.argsort(-promise[others])[:spare]])
         block = self.values[self._used : self._used + len(missing)]
-        product(self.instances[missing], self._columns, out=block)
-        self.kernel.from_products(block, self.norms[missing], self.norms)
+        self.kernel.between(self.instances[missing], self.instances, self.norms, out=block)
         self.slots[missing] = self._used + np.arange(len(missing))
         self._used += len(missing)
 
     def combine(self, weights: np.ndarray) -> np.ndarray:
         """(instances,) in float64: Σ_i weights_i · K_ij. Rows with a weight must have been fetched."""
         return _combine(self.values, self.slots, weights)
-
-
-@compiled
-def _exponents(products: np.ndarray, rows: np.ndarray, columns: np.ndarray, gamma: float) -> None:
-    for i in range(len(rows)):
-        for j in range(len(columns)):
-            exponent = gamma * (np.float32(2) * products[i, j] - rows[i] - columns[j])
-            products[i, j] = min(max(exponent, np.float32(LEAST_EXPONENT)), np.float32(0))
 
 
 @compiled

@@ -9,7 +9,9 @@ from paintrace.errors import InputError
 from paintrace.files.progress import progress
 from paintrace.methods.base import ONE_CLASS, Fold, Learner, Method, Training, Variant
 from paintrace.methods.data import Data
-from paintrace.methods.misvm.settings import BagSampling, MISVMSettings
+from paintrace.methods.frames.checks import has_both_classes
+from paintrace.methods.frames.features import frame_megabytes
+from paintrace.methods.misvm.settings import MOST_KERNEL_BYTES, BagSampling, MISVMSettings
 
 
 class BagSVMs(Learner, frozen=True, kw_only=True):
@@ -23,63 +25,86 @@ class BagSVMs(Learner, frozen=True, kw_only=True):
     uses = "frames"
 
     def seconds(self, recordings: int) -> float:
-        return (recordings * self.size) ** 2 * (1.2e-8 if self.features == "mesh" else 4e-9)
+        each_pair = 2.5e-8 if self.features == "mesh" else 5e-9
+        return (recordings * self.size) ** 2 * each_pair
 
     def megabytes(self, recordings: int, frames: float) -> float:
-        values = recordings * (frames + 4 * self.size) * (3660 if self.features == "mesh" else 210)
-        return 4e-6 * values + min(4e-6 * (recordings * self.size) ** 2, 2500)
+        instances = recordings * self.size
+        # Instances are held as they are, standardised, and as support vectors. Clustering holds one recording.
+        frames_held = 3 * instances + 5 * frames
+        return frames_held * frame_megabytes(self.features) + min(4 * instances**2, MOST_KERNEL_BYTES) / 1e6
 
     def outputs(self, data: Data, trainings: Sequence[Training]) -> Iterable[np.ndarray]:
-        from paintrace.methods.misvm.bags import bag_frames
         from paintrace.methods.misvm.model import fit_misvm, score_instances
 
-        bags, times = [], []
-        for name, frames in zip(data.cohort.sequences, data.frames(self.features), strict=True):
-            picked = bag_frames(frames.values, self.size, self.sampling, [self.seed, zlib.crc32(name.encode())])
-            bags.append(frames.values[picked])
-            times.append(frames.times[picked])
+        bags, times = self._bags_and_times(data)
         for training in progress(trainings, f"MI-SVM on {self.features}, {self.sampling} bags"):
             seen, held_out = training.seen, training.held_out
             outputs = np.full((len(held_out), 1 + len(self.settings.C), self.size), np.nan)
             significant = training.labels[seen] > self.significant_above
-            if len(set(significant)) == 2:
+            if has_both_classes(significant):
                 models = fit_misvm([bags[i] for i in seen], significant, self.settings)
-                for output, i, scores in zip(
-                    outputs, held_out, score_instances(models, [bags[i] for i in held_out]), strict=True
-                ):
+                instance_scores = score_instances(models, [bags[i] for i in held_out])
+                for output, i, scores in zip(outputs, held_out, instance_scores, strict=True):
                     output[:, : len(times[i])] = np.vstack([times[i], scores])
             yield outputs
 
+    def _bags_and_times(self, data: Data) -> tuple[list[np.ndarray], list[np.ndarray]]:
+        """One recording is open at a time, and only its bag is kept."""
+        from paintrace.methods.misvm.bags import bag_frames
+
+        bags, times = [], []
+        for sequence, stored in zip(data.cohort.sequences, data.frames(self.features), strict=True):
+            frames = stored.mapped()
+            picked = bag_frames(frames, self.size, self.sampling, seed=[self.seed, zlib.crc32(sequence.encode())])
+            bags.append(frames[picked])
+            times.append(stored.times[picked])
+        return bags, times
+
+    @property
+    def variant(self) -> str:
+        if self.size == self.settings.bag_size:
+            return self.sampling
+        return f"{self.sampling}_k{self.size}"
+
 
 class MISVMMethod(Method, frozen=True, kw_only=True):
-    bags: tuple[BagSVMs, ...]
+    svms: tuple[BagSVMs, ...]
     name = "misvm"
     inner_folds = 2
 
     @property
     def main_variant(self) -> str:
-        return self.bags[0].sampling
+        return self.svms[0].variant
 
     def learners(self) -> list[Learner]:
-        return list(self.bags)
+        return list(self.svms)
 
     def combine(self, fold: Fold) -> dict[str, Variant]:
-        from sklearn.metrics import roc_auc_score
-
         variants = {}
-        for bags, validation, test in zip(self.bags, fold.validation, fold.test, strict=True):
+        for svms, validation, test in zip(self.svms, fold.validation, fold.test, strict=True):
             if np.isnan(test).all():
                 raise InputError(ONE_CLASS.format(method="MI-SVM"))
-            scores, costs = np.fmax.reduce(validation[:, 1:], axis=2), bags.settings.C
-            known = ~np.isnan(scores[:, 0])
-            significant = fold.labels[known] > bags.significant_above
-            best = len(costs) // 2  # if the validation subjects cannot tell
-            if len(set(significant)) == 2:
-                best = int(np.argmax([roc_auc_score(significant, column) for column in scores[known].T]))
-            name = bags.sampling if bags.size == bags.settings.bag_size else f"{bags.sampling}_k{bags.size}"
-            variants[name] = Variant(
-                scores[:, best], np.nanmax(test[:, 1 + best], axis=1), {"C": costs[best]}, is_score=True
-            )
-            if name == self.main_variant:
-                variants[name].traces = test[:, [0, 1 + best]]
+            validation_scores, test_scores = _bag_scores(validation), _bag_scores(test)
+            best = _greatest_auc(validation_scores, fold.labels > svms.significant_above)
+            choices = {"C": svms.settings.C[best]}
+            variant = Variant(validation_scores[:, best], test_scores[:, best], choices, is_score=True)
+            if svms.variant == self.main_variant:
+                variant.traces = test[:, [0, 1 + best]]
+            variants[svms.variant] = variant
         return variants
+
+
+def _bag_scores(outputs: np.ndarray) -> np.ndarray:
+    """(rows, C): each bag's best frame score; NaN for a fit that had only one class."""
+    return np.fmax.reduce(outputs[:, 1:], axis=2)
+
+
+def _greatest_auc(scores: np.ndarray, significant: np.ndarray) -> int:
+    """The best column of (rows, C) scores, or the middle one if these rows cannot tell."""
+    from sklearn.metrics import roc_auc_score
+
+    scored = ~np.isnan(scores[:, 0])
+    if not has_both_classes(significant[scored]):
+        return scores.shape[1] // 2
+    return int(np.argmax([roc_auc_score(significant[scored], column) for column in scores[scored].T]))

@@ -1,15 +1,17 @@
 """MI-SVM (Andrews, Tsochantaridis and Hofmann): a bag scores as its best instance does."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from paintrace.errors import InputError
 from paintrace.methods.frames.checks import as_recordings, as_two_classes
+from paintrace.methods.frames.distances import squared_norms
 from paintrace.methods.frames.scaling import Scaling, fit_scaling, require_variation
-from paintrace.methods.misvm.dual import Bags
-from paintrace.methods.misvm.instance_kernel import InstanceKernel, KernelRows, squared_norms
+from paintrace.methods.misvm.dual import BagIndex
+from paintrace.methods.misvm.instance_kernel import InstanceKernel, KernelRows
 from paintrace.methods.misvm.settings import MISVMSettings
 from paintrace.methods.misvm.witnesses import fit_each_c
 
@@ -28,47 +30,59 @@ class BagModels:
     biases: np.ndarray  # (C values,)
 
 
-def fit_misvm(bags: Sequence[np.ndarray], positive: np.ndarray, settings: MISVMSettings) -> BagModels:
+def fit_misvm(bags: Iterable[ArrayLike], positive: np.ndarray, settings: MISVMSettings) -> BagModels:
     """Fit every C of the settings to (instances, features) bags, on one standardisation and one kernel."""
-    bags = as_recordings(bags)
-    positive = as_two_classes(positive, len(bags))
-    scaling = fit_scaling(bags)
+    arrays = as_recordings(bags)
+    positive = as_two_classes(positive, len(arrays))
+    scaling = fit_scaling(arrays)
     require_variation(scaling)
-    layout = Bags(np.cumsum([0, *map(len, bags)]), positive)
-    kernel = InstanceKernel(settings.kernel, settings.gamma or 1 / bags[0].shape[1])
-    rows = KernelRows(kernel, _instances_and_means(bags, layout, scaling))
-    solutions = fit_each_c(rows, layout, settings.C, settings.second_start)
+    index = BagIndex(np.cumsum([0, *map(len, arrays)]), positive)
+    gamma = 1 / arrays[0].shape[1] if settings.gamma is None else settings.gamma
+    kernel = InstanceKernel(settings.kernel, gamma)
+    rows = KernelRows(kernel, _instances_and_means(arrays, index, scaling))
+    solutions = fit_each_c(rows, index, settings.C, settings.second_start)
     weights = np.array([solution.weights for solution in solutions])
     support = weights.any(axis=0)
     biases = np.array([solution.bias for solution in solutions])
     return BagModels(scaling, kernel, rows.instances[support], weights[:, support], biases)
 
 
-def score_instances(models: BagModels, bags: Sequence[np.ndarray]) -> list[np.ndarray]:
+def score_instances(models: BagModels, bags: Iterable[ArrayLike]) -> list[np.ndarray]:
     """For each bag, (C values, instances) decision values, above 0 for the positive class."""
-    bags = as_recordings(bags, models.vectors.shape[1])
-    starts = np.cumsum([0, *map(len, bags)])
-    scores = np.empty((len(models.biases), starts[-1]))
-    norms, resemblance = squared_norms(models.vectors), 0.0
-    for start in range(0, starts[-1], INSTANCES_SCORED_AT_ONCE):
-        stop = start + INSTANCES_SCORED_AT_ONCE
-        pieces = [bag[max(start - first, 0) : max(stop - first, 0)] for bag, first in zip(bags, starts, strict=False)]
-        block = np.concatenate([models.scaling.apply(piece) for piece in pieces if len(piece)])
-        values = models.kernel.from_products(models.vectors @ block.T, norms, squared_norms(block))
-        scores[:, start:stop] = models.weights @ values + models.biases[:, None]
+    arrays = as_recordings(bags, models.vectors.shape[1])
+    norms = squared_norms(models.vectors)
+    scores, resemblance = [], 0.0
+    for block in _blocks(arrays):
+        values = models.kernel.between(models.scaling.apply(block), models.vectors, norms)
+        scores.append(values @ models.weights.T + models.biases)
         resemblance = max(resemblance, values.max())
     if models.kernel.kind == "rbf" and resemblance < LEAST_RESEMBLANCE:
         raise InputError(
             f"At gamma = {models.kernel.gamma:g} no frame resembles any training frame, so all would get one "
             "score. Use a smaller gamma, and check that the features have the training frames' units."
         )
-    return np.split(scores, starts[1:-1], axis=1)
+    ends = np.cumsum([len(bag) for bag in arrays])
+    return np.split(np.concatenate(scores).T, ends[:-1], axis=1)
 
 
-def _instances_and_means(bags: list[np.ndarray], layout: Bags, scaling: Scaling) -> np.ndarray:
-    instances = np.empty((len(layout.owners), bags[0].shape[1]), np.float32)
-    *blocks, means = np.split(instances, layout.starts[1:])
+def _blocks(bags: list[np.ndarray]) -> Iterator[np.ndarray]:
+    """All instances in order. Short bags are joined for speed, and long ones are cut to bound the memory."""
+    pieces, count = [], 0
+    for bag in bags:
+        for start in range(0, len(bag), INSTANCES_SCORED_AT_ONCE):
+            pieces.append(bag[start : start + INSTANCES_SCORED_AT_ONCE])
+            count += len(pieces[-1])
+            if count >= INSTANCES_SCORED_AT_ONCE:
+                yield np.concatenate(pieces)
+                pieces, count = [], 0
+    if pieces:
+        yield np.concatenate(pieces)
+
+
+def _instances_and_means(bags: list[np.ndarray], index: BagIndex, scaling: Scaling) -> np.ndarray:
+    instances = np.empty((len(index.owners), bags[0].shape[1]), np.float32)
+    *blocks, means = np.split(instances, index.starts[1:])
     for bag, block in zip(bags, blocks, strict=True):
         scaling.apply(bag, out=block)
-    means[:] = [blocks[bag].mean(axis=0) for bag in np.flatnonzero(layout.positive)]
+    means[:] = [blocks[bag].mean(axis=0) for bag in np.flatnonzero(index.positive)]
     return instances

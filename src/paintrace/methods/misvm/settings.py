@@ -8,6 +8,8 @@ from paintrace.study.data import Count, Positive
 
 BagSampling = Literal["cluster", "random", "uniform"]
 BagKernel = Literal["rbf", "linear"]
+# Every row of 25,000 instances fits. Past that, it depends on how many become support vectors.
+MOST_KERNEL_BYTES = 2_500_000_000
 
 
 class MISVMSettings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):

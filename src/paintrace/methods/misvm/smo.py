@@ -13,6 +13,8 @@ from paintrace.numerics.compiled import compiled, inlined
 
 LEAST_CURVATURE = 1e-12  # identical instances have none
 MEMBER_BITS = 2**24 - 1
+# The rows of `bars`, which hold ∞ for a member whose weight cannot move that way, and otherwise 0.
+RISE, FALL = 0, 1
 
 
 class WorkingSet(NamedTuple):
@@ -25,17 +27,17 @@ class WorkingSet(NamedTuple):
     room: np.ndarray  # (bags,), C − Σα
     weights: np.ndarray  # (members,)
     slopes: np.ndarray  # (members,), y − Kw
-    rows: np.ndarray  # (places, members), a cache of kernel rows cut down to the members
+    cache: np.ndarray  # (places, members), kernel rows cut down to the members
     cached: np.ndarray  # (places,), whose row each place holds, or −1
 
 
 @inlined
 def _mark_bounds(members: WorkingSet, bag: int, bars: np.ndarray) -> None:
-    """bars[0] is ∞ for a member that cannot rise, and bars[1] for one that cannot fall; otherwise they are 0."""
-    grow = 0 if members.positive[bag] else 1
+    """α can grow while its bag has room, and shrink until it is 0. In a negative bag, the weight is −α."""
+    grow, shrink = (RISE, FALL) if members.positive[bag] else (FALL, RISE)
     for i in range(members.starts[bag], members.starts[bag + 1]):
         bars[grow, i] = 0 if members.room[bag] > 0 else np.inf
-        bars[1 - grow, i] = 0 if members.weights[i] != 0 else np.inf
+        bars[shrink, i] = 0 if members.weights[i] != 0 else np.inf
 
 
 @inlined
@@ -43,9 +45,9 @@ def _steepest(slopes: np.ndarray, bars: np.ndarray) -> tuple[int, float]:
     """The best member to raise, and the least slope that is free to fall."""
     riser, highest, lowest = -1, -np.inf, np.inf
     for i in range(len(slopes)):
-        if slopes[i] - bars[0, i] > highest:
+        if slopes[i] - bars[RISE, i] > highest:
             riser, highest = i, slopes[i]
-        if slopes[i] + bars[1, i] < lowest:
+        if slopes[i] + bars[FALL, i] < lowest:
             lowest = slopes[i]
     return riser, lowest
 
@@ -59,8 +61,8 @@ def _best_trade(members: WorkingSet, bars: np.ndarray) -> tuple[int, int, float]
         if members.room[bag] <= 0 and starts[bag + 1] - starts[bag] > 1:
             up, down, high, low = -1, -1, -np.inf, np.inf
             for i in range(starts[bag], starts[bag + 1]):
-                if slopes[i] - bars[0, i] > high:
-                    up, high = i, slopes[i] - bars[0, i]
+                if slopes[i] - bars[RISE, i] > high:
+                    up, high = i, slopes[i] - bars[RISE, i]
                 if slopes[i] < low:
                     down, low = i, slopes[i]
             if high - low > widest:
@@ -73,22 +75,23 @@ def _best_partner(row: np.ndarray, diagonal: np.ndarray, slopes: np.ndarray, bar
     """The member whose fall gains most: (slope difference)² / curvature (Fan, Chen and Lin)."""
     slope, own, best = slopes[riser], diagonal[riser], 0
     for j in range(len(slopes)):
-        gap = max(slope - slopes[j] - bars[1, j], 0.0)
+        gap = max(slope - slopes[j] - bars[FALL, j], 0.0)
         gain = np.float64(gap * gap / max(own + diagonal[j] - 2.0 * row[j], LEAST_CURVATURE))
         # Positive floats sort as their bits do. With j in the last bits, the search is a maximum, which vectorises.
-        best = max(best, int(gain.view(np.int64)) & ~MEMBER_BITS | j)
+        leading_bits = int(gain.view(np.int64)) & ~MEMBER_BITS
+        best = max(best, leading_bits | j)
     return best & MEMBER_BITS
 
 
 @inlined
 def _cache_row(kernel: np.ndarray, members: WorkingSet, member: int) -> int:
-    """Where in `members.rows` this member's row lies, until the next call."""
-    place = member % len(members.rows)
+    """Where in `members.cache` this member's row lies, until the next call."""
+    place = member % len(members.cache)
     if members.cached[place] != member:
         members.cached[place] = member
         source = kernel[members.slots[member]]
         for k in range(len(members.columns)):
-            members.rows[place, k] = source[np.uint64(members.columns[k])]
+            members.cache[place, k] = source[np.uint64(members.columns[k])]
     return place
 
 
@@ -102,7 +105,7 @@ def _move(members: WorkingSet, member: int, change: float, row: np.ndarray) -> N
 @compiled
 def optimise(kernel: np.ndarray, members: WorkingSet, tolerance: float, steps: int) -> float:
     """Step in place until no pair's slopes differ by `tolerance`. The bias, or NaN if the steps run out."""
-    columns, slots, starts, positive, room, weights, slopes, rows, _ = members
+    columns, slots, starts, positive, room, weights, slopes, cache, _ = members
     count = len(columns)
     diagonal, owners, bars = np.empty(count), np.empty(count, np.int64), np.empty((2, count))
     for bag in range(len(room)):
@@ -117,7 +120,7 @@ def optimise(kernel: np.ndarray, members: WorkingSet, tolerance: float, steps: i
             return (slopes[i] + lowest) / 2
         if trade_gap >= gap:
             i = trade_riser
-        raised = rows[_cache_row(kernel, members, i)]
+        raised = cache[_cache_row(kernel, members, i)]
         if trade_gap < gap:
             j = _best_partner(raised, diagonal, slopes, bars, i)
         i_bag, j_bag = owners[i], owners[j]
@@ -129,7 +132,7 @@ def optimise(kernel: np.ndarray, members: WorkingSet, tolerance: float, steps: i
             room[i_bag] += -step if positive[i_bag] else step
             room[j_bag] += step if positive[j_bag] else -step
         _move(members, i, step, raised)
-        _move(members, j, -step, rows[_cache_row(kernel, members, j)])
+        _move(members, j, -step, cache[_cache_row(kernel, members, j)])
         _mark_bounds(members, i_bag, bars)
         _mark_bounds(members, j_bag, bars)
     return np.nan

@@ -1,33 +1,33 @@
-"""MI-SVM's outer problem: which instance stands for each positive bag.
+"""MI-SVM's outer problem: which instance, the witness, stands for each positive bag.
 
 Alternating finds a local optimum. From the bags' means, an RBF kernel often learns only that means are
-central, picks neutral frames and stays there, at several times the least objective. So there is a second
+central, settles on neutral frames and stays there, at several times the least objective. So there is a second
 start, from the opposite extreme, which takes over where it reaches a clearly lower objective.
 """
 
 import numpy as np
 
 from paintrace.errors import InputError
-from paintrace.methods.misvm.dual import Bags, Solution, solve_dual, tolerance_for
+from paintrace.methods.misvm.dual import BagIndex, Solution, solve_dual, tolerance_for
 from paintrace.methods.misvm.instance_kernel import KernelRows
 
-GENTLE_C = 0.1  # too small to fit a wrong pick, so that the other bags outvote it
+GENTLE_C = 0.1  # too small to fit a wrong witness, so that the other bags outvote it
 CLEARLY_LOWER = 0.75  # closer optima are equally good, and then the published algorithm's stands
 MOST_ROUNDS = 500
 
 
-def fit_each_c(rows: KernelRows, bags: Bags, costs: list[float], second_start: bool) -> list[Solution]:
+def fit_each_c(rows: KernelRows, bags: BagIndex, C_values: list[float], second_start: bool) -> list[Solution]:
     """A solution for each C, which does not depend on the other values."""
     zeros = np.zeros(len(rows.instances))
-    means, outermost = np.arange(bags.starts[-1], len(zeros)), bags.picks(rows.norms)
+    means, outermost = np.arange(bags.starts[-1], len(zeros)), bags.witnesses(rows.norms)
     gentle = _alternate(rows, bags, GENTLE_C, outermost, zeros) if second_start else None
     solutions = []
-    for C in costs:
+    for C in C_values:
         first = solve_dual(rows, bags, means, C, zeros)
-        best = _alternate(rows, bags, C, bags.picks(first.scores), first.weights)
+        best = _alternate(rows, bags, C, bags.witnesses(first.scores), first.weights)
         if gentle is not None:
             feasible = gentle.weights * min(C / GENTLE_C, 1)
-            other = _alternate(rows, bags, C, bags.picks(gentle.scores), feasible)
+            other = _alternate(rows, bags, C, bags.witnesses(gentle.scores), feasible)
             if _is_flat(best, C) or _objective(bags, other, C) < CLEARLY_LOWER * _objective(bags, best, C):
                 best = other
         if _is_flat(best, C):
@@ -39,24 +39,25 @@ def fit_each_c(rows: KernelRows, bags: Bags, costs: list[float], second_start: b
     return solutions
 
 
-def _alternate(rows: KernelRows, bags: Bags, C: float, picks: np.ndarray, weights: np.ndarray) -> Solution:
-    """Solve, and pick each positive bag's top instance, in turn until the picks hold."""
+def _alternate(rows: KernelRows, bags: BagIndex, C: float, witnesses: np.ndarray, weights: np.ndarray) -> Solution:
+    """Solve, and pick each positive bag's top instance, in turn until the witnesses hold."""
     owners = bags.owners
     for _ in range(MOST_ROUNDS):
+        # Each positive bag's weight moves to its new witness, which keeps the start feasible.
         start = np.where(bags.positive[owners], 0, weights)
-        start[picks] = np.bincount(owners, weights)[bags.positive]
-        solution = solve_dual(rows, bags, picks, C, start)
-        tops = bags.picks(solution.scores)
-        # A pick stands unless beaten by more than the solver's error, or near ties could swap for ever.
-        beaten = solution.scores[tops] > solution.scores[picks] + tolerance_for(C)
+        start[witnesses] = np.bincount(owners, weights=weights)[bags.positive]
+        solution = solve_dual(rows, bags, witnesses, C, start)
+        tops = bags.witnesses(solution.scores)
+        # A witness stands unless beaten by more than the solver's error, or near ties could swap for ever.
+        beaten = solution.scores[tops] > solution.scores[witnesses] + tolerance_for(C)
         if not beaten.any():
             return solution
-        picks, weights = np.where(beaten, tops, picks), solution.weights
-        rows.fetch(picks, promise=solution.scores - bags.highest(solution.scores)[owners])
-    raise InputError(f"MI-SVM's picks did not settle in {MOST_ROUNDS} rounds at C = {C:g}. Try another C.")
+        witnesses, weights = np.where(beaten, tops, witnesses), solution.weights
+        rows.fetch(witnesses, promise=solution.scores - bags.highest(solution.scores)[owners])
+    raise InputError(f"MI-SVM's choice of frames did not settle in {MOST_ROUNDS} rounds at C = {C:g}. Try another C.")
 
 
-def _objective(bags: Bags, solution: Solution, C: float) -> float:
+def _objective(bags: BagIndex, solution: Solution, C: float) -> float:
     """½‖w‖² + C·Σ max(0, 1 − y · the bag's score)."""
     margins = np.where(bags.positive, 1, -1) * bags.highest(solution.scores)
     return solution.weights @ (solution.scores - solution.bias) / 2 + C * np.maximum(1 - margins, 0).sum()
