@@ -11,7 +11,8 @@ if TYPE_CHECKING:
     from paintrace.methods.deepfacelift.estimator import DeepFaceLIFT as DeepFaceLIFT
     from paintrace.methods.gram.estimator import GramGAKRegressor as GramGAKRegressor
     from paintrace.methods.misvm.estimator import MISVM as MISVM
-    from paintrace.methods.recommended.model import load_model as load_model
+    from paintrace.methods.recommended.estimator import RecommendedRegressor as RecommendedRegressor
+    from paintrace.methods.recommended.model_file import load_model as load_model
     from paintrace.pipeline.open_study import open_study as open_study
     from paintrace.recordings.readers import read_recording as read_recording
     from paintrace.recordings.recording import Recording as Recording
@@ -26,7 +27,8 @@ _EXPORTS = {
     "log_gak": "kernel",
     "GramGAKRegressor": "methods.gram.estimator",
     "DeepFaceLIFT": "methods.deepfacelift.estimator",
-    "load_model": "methods.recommended.model",
+    "RecommendedRegressor": "methods.recommended.estimator",
+    "load_model": "methods.recommended.model_file",
     "open_study": "pipeline.open_study",
     "MISVM": "methods.misvm.estimator",
 }

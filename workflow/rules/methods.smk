@@ -43,8 +43,6 @@ rule model:
     """The recommended model, trained on everyone."""
     input:
         cohort=flow["model"].input("cohort"),
-        fits=flow["model"].input("fits"),
-        blocks=flow["model"].input("blocks"),
         trajectories=flow["model"].input("trajectories"),
         after=flow["model"].after,
     output:

@@ -5,8 +5,6 @@ with logged(snakemake):
     write_model(
         settings_of(snakemake, ModelJob),
         snakemake.input.cohort,
-        snakemake.input.fits,
-        snakemake.input.blocks,
         snakemake.input.trajectories,
         snakemake.output.model,
     )

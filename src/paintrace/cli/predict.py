@@ -7,20 +7,21 @@ This is research software, not a medical device.
 examples:
   paintrace predict results/NAME/model.npz samples.csv --output scores.csv
   paintrace predict results/NAME/model.npz takes/*.csv
+  paintrace predict results/NAME/model.npz night.mp4 --window 10
 """
 
 import argparse
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any
 
-from paintrace.cli.options import add_reading, count, reading_keys
+from paintrace.cli.options import add_reading, count, positive, reading_keys
 from paintrace.cli.outputs import require_replaceable
+from paintrace.errors import some_of
 from paintrace.numerics.cores import usable_cores
 
 MOST_NAMED = 10
-SCORES_HEADER = rb"sequence,[^\n]*,unfamiliar\b"
+SCORES_HEADER = rb"sequence,subject,(start,end,)?prediction,lower,upper,unfamiliar,intercept,"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -29,6 +30,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "inputs", metavar="SHEET_OR_PATH", nargs="+", help="sheets of recordings, or their files, folders or zips"
     )
     parser.add_argument("-o", "--output", type=Path, metavar="CSV", help="where to write (default: standard output)")
+    parser.add_argument(
+        "--window",
+        type=positive,
+        metavar="SECONDS",
+        help="give a row for each window (default: for very long recordings)",
+    )
     parser.add_argument("-c", "--cores", type=count, metavar="N", help="how many cores to score on (default: all)")
     add_reading(parser)
 
@@ -36,7 +43,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def execute(arguments: argparse.Namespace) -> None:
     from paintrace.cli.inputs import samples_of
     from paintrace.files.csv_files import csv_text, write_csv
-    from paintrace.methods.recommended.model import load_model
+    from paintrace.methods.recommended.model_file import load_model
     from paintrace.recommended.predict import NOTICE, columns_of, score_samples
 
     model = load_model(arguments.model)
@@ -46,21 +53,22 @@ def execute(arguments: argparse.Namespace) -> None:
         inputs = [arguments.model, *arguments.inputs, *sources]
         require_replaceable(arguments.output, inputs, "a table of scores", SCORES_HEADER)
     threads = arguments.cores or usable_cores()
-    rows = score_samples(model, samples, references, threads=threads, **reading_keys(arguments))
+    rows = score_samples(
+        model, samples, references, window=arguments.window, threads=threads, **reading_keys(arguments)
+    )
     if arguments.output:
-        write_csv(arguments.output, columns_of(model.about), rows)
+        write_csv(arguments.output, columns_of(model), rows)
         print(f"Wrote the scores to {arguments.output}", file=sys.stderr)
     else:
-        print(csv_text(columns_of(model.about), rows), end="", flush=True)
+        print(csv_text(columns_of(model), rows), end="", flush=True)
     print(*_warnings(rows, model.about.simulated), NOTICE, sep="\n", file=sys.stderr)
 
 
-def _warnings(rows: list[dict[str, Any]], simulated: bool) -> Iterator[str]:
+def _warnings(rows: Sequence[Mapping[str, object]], simulated: bool) -> Iterator[str]:
     if simulated:
         yield "Warning: the model was trained on simulated data, so its scores say nothing about real people."
-    if names := [row["sequence"] for row in rows if row["unfamiliar"]]:
-        listed = ", ".join(names[:MOST_NAMED]) + ", ..." * (len(names) > MOST_NAMED)
+    if names := [str(row["sequence"]) for row in rows if row["unfamiliar"]]:
         yield (
             f"Warning: unlike anything in training, so do not trust the score or interval "
-            f"({len(names)} of {len(rows)}, marked `unfamiliar`): {listed}"
+            f"({len(names)} of {len(rows)}, marked `unfamiliar`): {some_of(list(dict.fromkeys(names)), MOST_NAMED)}"
         )

@@ -9,10 +9,9 @@ from paintrace.evaluation.cohort import Cohort
 from paintrace.files.storage import PathLike, load_header
 from paintrace.kernel.blocks import Kernels
 from paintrace.methods.frames.subject import Frames, load_frames
-from paintrace.recordings.layouts import Layout
 from paintrace.recordings.read import Contents
 from paintrace.study.data import Calibration
-from paintrace.trajectories.calibration import calibrated_summaries
+from paintrace.trajectories.calibration import calibrated
 from paintrace.trajectories.specs import Spec
 from paintrace.trajectories.subject import Index, SubjectFaces, load_subject
 
@@ -33,13 +32,12 @@ class Data:
         paths = (path for path in self.trajectory_files if load_header(path, Index).features == features)
         return [person for path in paths if (person := load_subject(path, faces))]
 
-    def summaries(self, features: str, calibration: Calibration, logarithms: bool = False) -> tuple[np.ndarray, Layout]:
-        """(rows, 3, points, d), and the layout of those points."""
-        people = self.people(features, ())
+    def summaries(self, features: str, calibration: Calibration) -> np.ndarray:
+        """(rows, 3, points, d)."""
         found: dict[str, np.ndarray] = {}
-        for person in people:
-            found |= calibrated_summaries(person, calibration, self.references, logarithms)
-        return np.array([found[name] for name in self.cohort.sequences]), people[0].layout
+        for person in self.people(features, ()):
+            found |= calibrated(person.summaries, calibration, self.references)
+        return np.array([found[name] for name in self.cohort.sequences])
 
     def faces(self, features: str) -> list[np.ndarray]:
         """Each (frames, points, d), centred and at unit size."""

@@ -1,119 +1,161 @@
 """Apply a saved model to new recordings."""
 
-from collections.abc import Collection, Iterator, Sequence
-from itertools import groupby, islice
-from typing import Any, NamedTuple
+from collections.abc import Collection, Sequence
+from typing import Any
 
 from msgspec.structs import replace
 
 from paintrace.datasets import marked_simulated
-from paintrace.errors import InputError, raise_problems
+from paintrace.errors import InputError, Problem, raise_problems
 from paintrace.evaluation.cohort import TOP, to_study_scale
 from paintrace.evaluation.conformal import bounds
 from paintrace.files.progress import progress
-from paintrace.methods.recommended.components import CLIP_LENGTH
-from paintrace.methods.recommended.model import About, Model
-from paintrace.methods.recommended.scoring import Clip, Score, clips_of, score_clips
+from paintrace.methods.recommended.model import Model, ScoredWindow
+from paintrace.methods.recommended.windows import Window
 from paintrace.numerics.threads import thread_map
-from paintrace.recordings.check import too_short
-from paintrace.recordings.layouts import LAYOUTS
-from paintrace.recordings.read import ReadJob, form_of, on_points_of, read_outcome
-from paintrace.recordings.recording import Recording
+from paintrace.recordings.read import ReadJob, read_outcome
 from paintrace.recordings.sample import Sample
-from paintrace.study.data import Features
-from paintrace.trajectories.subject import subject_faces_of
 
 NOTICE = "Research software, not a medical device."
-BATCH = 128  # recordings that are scored in one go
-_FEATURES: dict[int, Features] = {1: "blendshapes", 2: "2d", 3: "3d"}
+Row = dict[str, str | float | bool | None]
 
 
-class _Prepared(NamedTuple):
-    sample: Sample
-    clip: Clip
-    notes: tuple[str, ...]
-
-
-def columns_of(about: About) -> list[str]:
-    parts = [*about.spec.channels, *[CLIP_LENGTH] * about.use_length]
-    first = ["sequence", "subject", "prediction", "lower", "upper", "unfamiliar", "intercept"]
-    return [*first, *(f"contribution_{part}" for part in parts), "calibration", "simulated", "notes", "notice"]
+def columns_of(model: Model) -> list[str]:
+    return [
+        *("sequence", "subject", "start", "end", "prediction", "lower", "upper", "unfamiliar", "intercept"),
+        *(f"contribution_{part}" for part in model.parts),
+        *("strongest_action", "strongest_at", "strongest_percentile", "reasons"),
+        *("calibration", "simulated", "notes", "notice"),
+    ]
 
 
 def score_samples(
-    model: Model, samples: Sequence[Sample], references: Collection[str] = (), *, threads: int = 1, **reading: Any
-) -> list[dict[str, Any]]:
-    """A row of `columns_of` for each sample but the references. `reading` overrides the model's reading keys."""
-    job = ReadJob([], _FEATURES[model.about.dimensions], replace(model.about.reading, **reading))
-    prepared = _prepared(samples, references, job, model.about)
-    rows: dict[str, dict[str, Any]] = {}
-    with thread_map(threads) as parallel_map:
-        while batch := list(islice(prepared, BATCH)):
-            scores = score_clips(model, [each.clip for each in batch], parallel_map)
-            rows |= {each.sample.sequence: _row(model, each, score) for each, score in zip(batch, scores, strict=True)}
-    return [rows[sample.sequence] for sample in samples if sample.sequence not in references]
+    model: Model,
+    samples: Sequence[Sample],
+    references: Collection[str] = (),
+    *,
+    window: float | None = None,
+    threads: int = 1,
+    **reading: Any,
+) -> list[Row]:
+    """Read and score recordings, as `paintrace predict` does. Each gets the same score in any company.
 
+    Parameters
+    ----------
+    model : Model
+        From `load_model`.
+    samples : list of Sample
+        Where the recordings are, as `paintrace.datasets.list_unlabelled` gives them for a sheet.
+    references : collection of str
+        The sequences that are references. They are not scored.
+    window : float, optional
+        Score windows of this many seconds. Without it, only a recording far longer than those in training is cut, into
+        windows of their typical length.
+    threads : int, default=1
+        How many threads to score on.
+    **reading
+        Keys of a study's `dataset.reading`, in place of the model's. `fps` is the rate of files without times.
 
-def _prepared(
-    samples: Sequence[Sample], references: Collection[str], job: ReadJob, about: About
-) -> Iterator[_Prepared]:
-    """One person's recordings are in memory at a time. After a problem, the rest are only read, to list all."""
-    calibration = about.spec.calibration
-    if calibration != "none" and not all(sample.subject for sample in samples):
-        raise InputError(f"This model uses `{calibration}` calibration, so it needs a sheet with a `subject` column.")
-    key = (lambda sample: sample.sequence) if calibration == "none" else (lambda sample: sample.subject)
-    people = [list(group) for _, group in groupby(sorted(samples, key=key), key)]
-    problems: list[str] = []
-    for own in progress(people, "scoring"):
-        recordings, found = _read(own, job, about)
-        problems += found or _calibration_problems(own, references, calibration)
-        if not problems:
-            clips = clips_of(about, subject_faces_of(recordings, about.regions), references)
-            yield from (
-                _Prepared(s, clips[s.sequence], recordings[s.sequence].notes) for s in own if s.sequence in clips
-            )
-    raise_problems(problems)
+    Returns
+    -------
+    rows : list of dict
+        One for each recording or window, in order, with the columns of `paintrace predict`.
 
+    Raises
+    ------
+    InputError
+        Listing every recording that cannot be scored.
 
-def _calibration_problems(own: list[Sample], references: Collection[str], calibration: str) -> Iterator[str]:
-    if calibration == "reference" and not any(sample.sequence in references for sample in own):
-        yield f"{own[0].subject} has no reference recording. Mark one with `yes` in the `reference` column."
-    if calibration == "subject" and len(own) == 1:
-        yield f"{own[0].subject} has one recording, which `subject` calibration would compare with itself. Add more."
-
-
-def _read(samples: list[Sample], job: ReadJob, about: About) -> tuple[dict[str, Recording], list[str]]:
-    recordings, problems, layout = {}, [], LAYOUTS[about.layout]
-    wanted = layout.name + (f" {about.dimensions}D" if about.dimensions > 1 else "")
+    Examples
+    --------
+    >>> import tempfile
+    >>> import numpy as np
+    >>> from paintrace import RecommendedRegressor
+    >>> from paintrace.simulate import simulate_cohort
+    >>> cohort = simulate_cohort(subjects=4, sequences=3, frames=60)
+    >>> model = RecommendedRegressor().fit(cohort.recordings, cohort.labels, groups=cohort.subjects).model_
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     np.save(f"{folder}/new.npy", cohort.recordings[0].points)
+    ...     rows = score_samples(model, [Sample("new", "", (f"{folder}/new.npy",))], window=1, fps=30)
+    >>> [(row["start"], row["end"]) for row in rows]
+    [(0.0, 1.0), (1.0, 2.0)]
+    """
+    needs_subjects = model.calibration == "reference" or (model.calibration == "subject" and len(samples) > 1)
+    if needs_subjects and not all(sample.subject for sample in samples):
+        raise InputError(
+            f"This model uses `{model.calibration}` calibration, so it needs a sheet with a `subject` column."
+        )
+    people: dict[str, list[Sample]] = {}
     for sample in samples:
-        outcome, recording = read_outcome(sample, job)
-        if recording is None:
-            problems.append(outcome.problem or f"The model needs {wanted}. {outcome.missing}")
-        elif too_short(outcome, [1]):
-            problems.append(f"{outcome.source} is too short, with {outcome.frames} usable frames. Leave it out.")
-        elif recording.layout is layout:
-            recordings[sample.sequence] = recording
-        elif len(layout.standard) == layout.size and layout.standard.keys() <= recording.layout.standard.keys():
-            recordings[sample.sequence] = on_points_of(layout, recording)
-        else:
-            problems.append(
-                f"{outcome.source} has the layout {form_of(recording)}, which lacks points of the model's {wanted}. "
-                "Track it with the model's tracker, or train a model on this layout."
-            )
-    return recordings, problems
+        people.setdefault(sample.sequence if model.calibration == "none" else sample.subject, []).append(sample)
+    job = ReadJob([], model.about.features, replace(model.about.reading, **reading), fps=model.about.fps)
+    rows: dict[str, list[Row]] = {}
+    problems: list[str] = []
+    with thread_map(threads) as parallel_map:
+        for own in progress(list(people.values()), "scoring"):  # one person's recordings are in memory at a time
+            windows, doubts = {}, {}
+            for sample in own:
+                try:
+                    windows[sample.sequence], doubts[sample.sequence] = _read(model, sample, job, window)
+                except InputError as error:
+                    problems.append(error.args[0])
+            if len(windows) < len(own):
+                continue
+            try:
+                scored = model.score_windows(windows, references, parallel_map)
+            except InputError as error:
+                problems.append(f"{own[0].subject or own[0].sequence} {error}")
+                continue
+            for sample in own:
+                notes = windows[sample.sequence][0].recording.notes
+                shared = _cells_of_sample(model, sample)
+                rows[sample.sequence] = [
+                    _row(model, shared, each, notes, doubts[sample.sequence])
+                    for each in scored.get(sample.sequence, [])
+                ]
+    raise_problems(problems)
+    return [row for sample in samples for row in rows[sample.sequence]]
 
 
-def _row(model: Model, prepared: _Prepared, score: Score) -> dict[str, Any]:
-    about, sample = model.about, prepared.sample
-    unit = (about.scale[1] - about.scale[0]) / TOP
-    estimates = to_study_scale(score.prediction, about.scale), *bounds(score.prediction, about.half_width, about.scale)
-    intercept = about.scale[0] + float(model.fusion.intercept) * unit
-    cells = [sample.sequence, sample.subject, *map(float, estimates), score.unfamiliar, intercept]
-    cells += [
-        *(score.contributions * unit).tolist(),
-        about.spec.calibration,
-        about.simulated or marked_simulated(sample.sources),
-        " ".join(prepared.notes),
-        NOTICE,
-    ]
-    return dict(zip(columns_of(about), cells, strict=True))
+def _read(model: Model, sample: Sample, job: ReadJob, window: float | None) -> tuple[list[Window], tuple[str, ...]]:
+    """The recording's windows, and the model's doubts about it."""
+    outcome, recording = read_outcome(sample, job)
+    if recording is None:
+        raise InputError(outcome.problem or f"The model needs {model.about.form}. {outcome.missing}")
+    try:
+        return model.cut(recording, window, bool(sample.fps or job.reading.fps)), model.doubts_about(recording)
+    except InputError as error:
+        raise InputError(Problem(outcome.source, str(error))) from None
+
+
+def _cells_of_sample(model: Model, sample: Sample) -> Row:
+    return {
+        "sequence": sample.sequence,
+        "subject": sample.subject,
+        "calibration": model.calibration,
+        "simulated": model.about.simulated or marked_simulated(sample.sources),
+        "notice": NOTICE,
+    }
+
+
+def _row(model: Model, shared: Row, scored: ScoredWindow, notes: tuple[str, ...], doubts: tuple[str, ...]) -> Row:
+    scale, score = model.about.scale, scored.score
+    unit = (scale[1] - scale[0]) / TOP
+    lower, upper = bounds(score.prediction, score.half_width, scale)
+    cells = shared | {
+        "start": round(scored.start, 3),
+        "end": round(scored.end, 3),
+        "prediction": float(to_study_scale(score.prediction, scale)),
+        "lower": float(lower),
+        "upper": float(upper),
+        "unfamiliar": score.unfamiliar or bool(doubts),
+        "intercept": scale[0] + model.intercept * unit,
+        "reasons": " ".join(map(str, score.reasons)),
+        "notes": " ".join([*doubts, *score.notes, *notes]),
+    }
+    for part, contribution in zip(model.parts, score.contributions, strict=True):
+        cells[f"contribution_{part}"] = float(contribution * unit)
+    if score.reasons:
+        action, _, time, percentile = score.reasons[0]
+        cells |= {"strongest_action": action, "strongest_at": round(time, 3), "strongest_percentile": percentile}
+    return {column: cells.get(column) for column in columns_of(model)}

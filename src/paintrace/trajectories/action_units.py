@@ -7,6 +7,7 @@ from paintrace.trajectories.filters import Clock, without_brief_peaks
 
 BLINK = 0.5  # seconds; eyes that stay shut for longer count as closed
 GREATEST_INTENSITY = 5
+UNIT_NAMES = tuple(f"AU{number:02}" for number in range(1, 47))
 GIVE_PROBABILITIES = ("py-feat",)
 PSPI_TERMS = (("AU04",), ("AU06", "AU07"), ("AU09", "AU10"))  # and closed eyes
 
@@ -17,6 +18,12 @@ def unit_shares(recording: Recording) -> dict[str, np.ndarray]:
         return {}
     top = 1 if recording.tracker in GIVE_PROBABILITIES else GREATEST_INTENSITY
     return dict(zip(recording.action_unit_names, recording.action_unit_values.T / top, strict=True))
+
+
+def every_unit(recording: Recording) -> np.ndarray:
+    """(frames, UNIT_NAMES, 1), shaped like blendshapes. A unit that the tracker lacks is 0."""
+    shares = unit_shares(recording)
+    return np.column_stack([shares.get(name, np.zeros(len(recording))) for name in UNIT_NAMES])[..., None]
 
 
 def pspi(recording: Recording) -> np.ndarray | None:

@@ -5,79 +5,98 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from paintrace.errors import InputError
-from paintrace.recordings.layouts import BLENDSHAPE_NAMES
+from paintrace.recordings.layouts import Layout
 from paintrace.recordings.recording import Recording
 from paintrace.trajectories.action_units import BLINK, pspi, unit_shares
 from paintrace.trajectories.filters import Clock, smoothed, speeds, without_brief_peaks
-from paintrace.trajectories.frontal import GENERIC_FACE, NUMBERS, frontal
-from paintrace.trajectories.measures import INDEX_WEIGHTS, MEASURES, TITLES, Measure
+from paintrace.trajectories.frontal import GENERIC_FACE, frontal
+from paintrace.trajectories.measures import INDEX_WEIGHTS, MEASURES, TITLES, blendshapes_named, region_of
+from paintrace.trajectories.regions import CustomRegions, used_points
 
 if TYPE_CHECKING:
     import pandas as pd
 
 SMOOTHING = 0.06  # seconds, against the tracker's jitter
 HEAD_SMOOTHING = 0.15
+BLENDSHAPE_MILLIMETRES = 10  # about how far a whole blendshape moves the face
 ACTIONS = tuple(TITLES)
+EYE_CLOSURE = ACTIONS.index("eye_closure")
+INDEX_VECTOR = np.array([INDEX_WEIGHTS.get(name, 0) for name in MEASURES])
 
 
 class Curves(NamedTuple):
-    """A recording's actions, frame by frame."""
+    """All that is measured on a recording, frame by frame."""
 
-    times: np.ndarray
+    layout: Layout  # of the points in use
     clock: Clock
-    actions: np.ndarray  # (frames, ACTIONS); a column is NaN where the tracker cannot show that action
+    actions: np.ndarray  # (frames, ACTIONS); a column is NaN where the tracker or the regions cannot show that action
+    eyes_shut: np.ndarray  # (frames,): eye closure without the blinks
+    shape: np.ndarray  # (frames, points, 2 or 1): the points seen from the front, or the blendshapes, in millimetres
     units: dict[str, np.ndarray]  # the tracker's action units, from 0 to 1
 
 
-def curves_of(recording: Recording) -> Curves:
-    clock = Clock(recording.fps, recording.stretches)
-    units = unit_shares(recording)
+def curves_of(recording: Recording, regions: CustomRegions = None) -> Curves:
+    """From the points if there are any, or else the blendshapes, or else the action units."""
+    clock, units = Clock(recording.fps, recording.stretches), unit_shares(recording)
+    indices, layout = used_points(recording.layout, regions)
     head_movement = np.full(len(recording), np.nan)
     if recording.points is not None:
-        face = frontal(recording.points, recording.layout)
-        moved = face.points - GENERIC_FACE[:, :2]
-        values = np.column_stack([_on_points(measure, moved) for measure in MEASURES.values()])
-        head_movement = _turning_speed(face.rotations, clock)
+        shape, rotations = frontal(recording.points[:, indices], layout)
+        values, head_movement = _on_points(shape, layout), _turning_speed(rotations, clock)
     elif recording.blendshape_values is not None:
-        shapes = _with_both_sides(dict(zip(BLENDSHAPE_NAMES, recording.blendshape_values.T, strict=True)))
-        values = np.column_stack([_weighted(measure.blendshapes, shapes) for measure in MEASURES.values()])
+        shape = BLENDSHAPE_MILLIMETRES * recording.blendshape_values[..., None]
+        values = _on_blendshapes(recording.blendshape_values)
     elif units:
-        values = np.column_stack([_weighted(measure.action_units, units) for measure in MEASURES.values()])
+        shape = np.empty((len(recording), 0, 1))
+        values = _on_units(units, len(recording))
     else:
         raise InputError("The recording has no points, blendshapes or action units to measure actions on.")
     values = smoothed(values, clock, SMOOTHING)
-    actions = np.column_stack([values, head_movement, _pain_index(values, clock)])
-    return Curves(recording.times, clock, actions, units)
+    values[:, [region_of(measure, layout) is None for measure in MEASURES.values()]] = np.nan
+    eyes_shut = without_brief_peaks(values[:, EYE_CLOSURE], clock, BLINK)
+    index = np.nan_to_num(without_blinks(values, eyes_shut)) @ INDEX_VECTOR
+    actions = np.column_stack([values, head_movement, index])
+    return Curves(layout, clock, actions, eyes_shut, shape, units)
 
 
-def _on_points(measure: Measure, moved: np.ndarray) -> np.ndarray:
-    plus, minus = ([NUMBERS.index(number) for number in side] for side in (measure.plus, measure.minus))
-    return (moved[:, plus, measure.axis].mean(axis=1) - moved[:, minus, measure.axis].mean(axis=1)) / measure.full
+def without_blinks(actions: np.ndarray, eyes_shut: np.ndarray) -> np.ndarray:
+    lasting = actions.copy()
+    lasting[:, EYE_CLOSURE] = eyes_shut
+    return lasting
 
 
-def _with_both_sides(shapes: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
-    stems = [name.removesuffix("Left") for name in shapes if name.endswith("Left")]
-    return shapes | {stem: (shapes[f"{stem}Left"] + shapes[f"{stem}Right"]) / 2 for stem in stems}
+def _on_points(shape: np.ndarray, layout: Layout) -> np.ndarray:
+    weights, at_rest = np.zeros((*shape.shape[1:], len(MEASURES))), np.zeros(len(MEASURES))
+    for column, measure in enumerate(MEASURES.values()):
+        for sign, numbers in ((1, measure.plus), (-1, measure.minus)):
+            weight = sign / len(numbers) / measure.full
+            for number in numbers:
+                weights[layout.standard[number], measure.axis, column] = weight
+                at_rest[column] += weight * GENERIC_FACE[number][measure.axis]
+    return np.tensordot(shape, weights, 2) - at_rest
 
 
-def _weighted(weights: dict[str, float], signals: dict[str, np.ndarray]) -> np.ndarray:
-    """The weighted sum of the signals that there are; NaN if none of them shows the action itself."""
-    present = {name: weight for name, weight in weights.items() if name in signals}
-    if not any(weight > 0 for weight in present.values()):
-        return np.full(len(next(iter(signals.values()))), np.nan)
-    return np.sum([weight * signals[name] for name, weight in present.items()], axis=0)
+def _on_blendshapes(values: np.ndarray) -> np.ndarray:
+    weights = np.zeros((values.shape[1], len(MEASURES)))
+    for column, measure in enumerate(MEASURES.values()):
+        for name, weight in measure.blendshapes.items():
+            weights[blendshapes_named(name), column] = weight / len(blendshapes_named(name))
+    return np.where(weights.any(axis=0), values @ weights, np.nan)
+
+
+def _on_units(units: dict[str, np.ndarray], frames: int) -> np.ndarray:
+    values = np.full((frames, len(MEASURES)), np.nan)
+    for column, measure in enumerate(MEASURES.values()):
+        weights = {name: weight for name, weight in measure.action_units.items() if name in units}
+        if any(weight > 0 for weight in weights.values()):  # a unit that shows the action, and not just its opposite
+            values[:, column] = sum(weight * units[name] for name, weight in weights.items())
+    return values
 
 
 def _turning_speed(rotations: np.ndarray, clock: Clock) -> np.ndarray:
     """Degrees a second. A rotation matrix that turns at ω changes by √2 ω."""
     change = speeds(smoothed(rotations.reshape(-1, 9), clock, HEAD_SMOOTHING), clock)
     return np.degrees(np.linalg.norm(change, axis=1) / np.sqrt(2))
-
-
-def _pain_index(values: np.ndarray, clock: Clock) -> np.ndarray:
-    terms = dict(zip(MEASURES, np.nan_to_num(values.T), strict=True))
-    terms["eye_closure"] = without_brief_peaks(terms["eye_closure"], clock, BLINK)
-    return _weighted(INDEX_WEIGHTS, terms)
 
 
 def action_columns(recording: Recording) -> dict[str, np.ndarray]:

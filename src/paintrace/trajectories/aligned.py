@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from paintrace.numerics.procrustes import mean_shape, superimpose
 from paintrace.recordings.layouts import Layout
 from paintrace.trajectories.faces import Face, has_velocity
 
@@ -13,7 +12,23 @@ def aligned(face: Face, layout: Layout) -> np.ndarray:
     if points.shape[2] == 1:
         return points
     points /= np.maximum(np.linalg.norm(points, axis=(1, 2), keepdims=True), 1e-12)
+    if points.shape[2] == 2:
+        return _aligned_in_the_plane(points, layout)
+    from paintrace.numerics.procrustes import mean_shape, superimpose
+
     return superimpose(points, _upright(mean_shape(points), layout))
+
+
+def _aligned_in_the_plane(points: np.ndarray, layout: Layout) -> np.ndarray:
+    """As complex numbers, where a rotation is a product. That is quick enough to save a job from loading numba."""
+    frames = points[..., 0] + 1j * points[..., 1]
+
+    def turned_onto(target: np.ndarray) -> np.ndarray:
+        return frames * np.exp(1j * np.angle(frames.conj() @ target))[:, None]
+
+    mean = turned_onto(turned_onto(frames[len(frames) // 2]).mean(axis=0)).mean(axis=0)
+    upright = turned_onto(_upright(np.column_stack([mean.real, mean.imag]), layout) @ [1, 1j])
+    return np.stack([upright.real, upright.imag], axis=2)
 
 
 def _upright(shape: np.ndarray, layout: Layout) -> np.ndarray:

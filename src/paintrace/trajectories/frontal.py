@@ -12,45 +12,59 @@ from paintrace.recordings.layouts import IBUG68, Layout
 
 # The right half of a generic adult face at rest, in millimetres. x is to the image's right, y down and z away.
 _RIGHT_HALF = {
-    **{0: (-73, 3, 65), 1: (-71, 22, 63), 8: (0, 112, -2)},  # beside the ear, and the chin
+    **{0: (-73, 3, 65), 1: (-71, 22, 63), 2: (-68, 41, 60), 3: (-63, 59, 54), 4: (-56, 76, 44)},  # from the ear
+    **{5: (-45, 90, 31), 6: (-32, 101, 17), 7: (-17, 109, 4), 8: (0, 112, -2)},  # to the chin
     **{17: (-56, -14, 12), 18: (-47, -20, 2), 19: (-36, -22, -5), 20: (-24, -21, -10), 21: (-13, -17, -12)},  # brow
     **{27: (0, -1, -13), 28: (0, 11, -20), 29: (0, 22, -27), 30: (0, 33, -33)},  # ridge of the nose
     **{31: (-13, 44, -14), 32: (-7, 46, -18), 33: (0, 47, -20)},  # its base
     **{36: (-45, 0, 8), 37: (-37, -4, 0), 38: (-27, -4, -1), 39: (-17, 1, 2), 40: (-27, 4, 0), 41: (-37, 4, 2)},  # eye
-    **{48: (-26, 69, -3), 50: (-7, 61, -19), 51: (0, 62, -20), 62: (0, 68, -16), 66: (0, 69, -16)},  # lips
+    **{48: (-26, 69, -3), 49: (-17, 64, -13), 50: (-7, 61, -19), 51: (0, 62, -20)},  # upper lip
+    **{57: (0, 79, -16), 58: (-8, 78, -15), 59: (-18, 75, -10)},  # lower lip
+    **{61: (-8, 68, -15), 62: (0, 68, -16), 66: (0, 69, -16), 67: (-8, 69, -15)},  # between them
 }
-_GENERIC = _RIGHT_HALF | {IBUG68.mirror[number]: (-x, y, z) for number, (x, y, z) in _RIGHT_HALF.items()}
-NUMBERS = sorted(_GENERIC)
-GENERIC_FACE = np.array([_GENERIC[number] for number in NUMBERS], float)
-ANCHORS = [NUMBERS.index(number) for number in (0, 1, 15, 16, 27, 28, 29, 30, 36, 39, 42, 45)]
-POSE_STEPS = 4
+GENERIC_FACE = _RIGHT_HALF | {IBUG68.mirror[number]: (-x, y, z) for number, (x, y, z) in _RIGHT_HALF.items()}
+ANCHORS = (0, 1, 15, 16, 27, 28, 29, 30, 36, 39, 42, 45)  # beside the ears, the ridge of the nose, the eyes' corners
+POSE_STEPS = 3
 LEAST_FORESHORTENING = 0.3  # a face turned further than about 70° is not stretched any more
-SHAPE_FRAMES = 500  # that a recording's own shape is estimated from
+SHAPE_FRAMES = 50  # that a recording's own shape is estimated from
+_CROSS_PRODUCT = np.cross(np.eye(3), np.eye(3)[:, None]).reshape(3, 9)  # from a vector v to the matrix of v × ·
 
 
 class Frontal(NamedTuple):
-    points: np.ndarray  # (frames, NUMBERS, 2), in the generic face's millimetres
+    points: np.ndarray  # (frames, points, 2), in the generic face's millimetres, from the anchors' centre
     rotations: np.ndarray  # (frames, 3, 3), from the face's axes to the camera's
 
 
 def frontal(points: np.ndarray, layout: Layout) -> Frontal:
     """Turn each frame of (frames, points, 2 or 3) to the front."""
-    seen = points[:, [layout.standard[number] for number in NUMBERS]].astype(float)
-    seen -= seen[:, ANCHORS].mean(axis=1, keepdims=True)
-    generic = GENERIC_FACE - GENERIC_FACE[ANCHORS].mean(axis=0)
-    # The person's own shape fits better than the generic one, so that a turn of the head is less often misread.
+    anchors = [layout.standard[number] for number in ANCHORS]
+    seen = points - points[:, anchors].mean(axis=1, keepdims=True, dtype=float)
     some = seen[:: 1 + len(seen) // SHAPE_FRAMES]
-    own = np.median(_turned(some, generic)[0], axis=0)
-    turned, rotations = _turned(seen, own - own[ANCHORS].mean(axis=0))
+    generic = _generic_shape(some.mean(axis=0), layout)
+    generic -= generic[anchors].mean(axis=0)
+    if seen.shape[2] == 2 and np.linalg.det(some.mT @ generic[:, :2]).sum() < 0:
+        seen[..., 0] *= -1  # a mirror image that kept the points' numbers; `some` is a view of it
+    # The person's own shape fits better than the generic one, so that a turn of the head is less often misread.
+    own = _turned(some, generic, anchors)[0].mean(axis=0)
+    turned, rotations = _turned(seen, own, anchors)
     return Frontal(turned[..., :2], rotations)
 
 
-def _turned(seen: np.ndarray, shape: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _generic_shape(face: np.ndarray, layout: Layout) -> np.ndarray:
+    """(points, 3). A point that the generic face lacks, such as a pupil, takes the place of the nearest in `face`."""
+    known = [layout.standard[number] for number in GENERIC_FACE]
+    shape, others = np.empty((layout.size, 3)), sorted(set(range(layout.size)).difference(known))
+    shape[known] = list(GENERIC_FACE.values())
+    shape[others] = shape[known][np.linalg.norm(face[others, None] - face[known], axis=2).argmin(axis=1)]
+    return shape
+
+
+def _turned(seen: np.ndarray, shape: np.ndarray, anchors: list[int]) -> tuple[np.ndarray, np.ndarray]:
     """The (frames, points, 3) points in the axes and size of `shape`, and the rotations that show them as seen."""
     if seen.shape[2] == 3:
-        rotations, sizes = _pose_in_3d(seen[:, ANCHORS], shape[ANCHORS])
-        return seen @ rotations / sizes[:, None, None], rotations
-    rotations, sizes = _pose_in_2d(seen[:, ANCHORS], shape[ANCHORS])
+        rotations, sizes = _pose_in_3d(seen[:, anchors], shape[anchors])
+        return seen @ (rotations / sizes[:, None, None]), rotations
+    rotations, sizes = _pose_in_2d(seen[:, anchors], shape[anchors])
     # seen / size = R[:2, :2] · (x, y) + R[:2, 2] · z, solved for x and y. The 2 × 2 block's determinant is R[2, 2].
     flat = seen / sizes[:, None, None] - shape[:, 2, None] * rotations[:, None, :2, 2]
     adjugates = rotations[:, 1::-1, 1::-1] * [[1, -1], [-1, 1]]
@@ -61,7 +75,7 @@ def _turned(seen: np.ndarray, shape: np.ndarray) -> tuple[np.ndarray, np.ndarray
 def _pose_in_3d(seen: np.ndarray, shape: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Procrustes. It may reflect, since a mirror image that keeps the points' numbers is still the same face."""
     left, values, right = np.linalg.svd(seen.mT @ shape)
-    return left @ right, _positive(values.sum(axis=1) / np.sum(shape**2))
+    return left @ right, _positive(values.sum(axis=1) / _positive(np.sum(shape**2)))
 
 
 def _pose_in_2d(seen: np.ndarray, shape: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -69,7 +83,7 @@ def _pose_in_2d(seen: np.ndarray, shape: np.ndarray) -> tuple[np.ndarray, np.nda
     across = seen.mT @ shape[:, 0]
     roll = np.arctan2(across[:, 1], across[:, 0])
     rotations = _rotations(np.column_stack([np.zeros((len(seen), 2)), roll]))
-    sizes = _positive(np.linalg.norm(across, axis=1) / np.sum(shape[:, 0] ** 2))
+    sizes = _positive(np.linalg.norm(across, axis=1) / _positive(np.sum(shape[:, 0] ** 2)))
     for _ in range(POSE_STEPS):
         x, y, z = np.moveaxis(shape @ rotations.mT, 2, 0)
         zero = np.zeros_like(x)
@@ -84,7 +98,7 @@ def _pose_in_2d(seen: np.ndarray, shape: np.ndarray) -> tuple[np.ndarray, np.nda
 def _rotations(vectors: np.ndarray) -> np.ndarray:
     """Rodrigues' formula, for (frames, 3) rotation vectors."""
     angles = np.linalg.norm(vectors, axis=1)[:, None, None]
-    cross = np.cross(np.eye(3), vectors[:, None])
+    cross = (vectors @ _CROSS_PRODUCT).reshape(-1, 3, 3)
     return np.eye(3) + np.sinc(angles / np.pi) * cross + np.sinc(angles / (2 * np.pi)) ** 2 / 2 * cross @ cross
 
 

@@ -1,6 +1,9 @@
 """The named facial actions, and how each is measured on points, on blendshapes and on a tracker's action units."""
 
+from functools import cache
 from typing import NamedTuple
+
+from paintrace.recordings.layouts import BLENDSHAPE_NAMES, Layout
 
 ACROSS, DOWN = 0, 1  # the face's own axes
 
@@ -85,3 +88,24 @@ INDEX_WEIGHTS = {
     "upper_lip_raising": 0.5,
     "eye_closure": 0.5,
 }
+_REFERENCE_POINTS = {*_EYE_CORNERS, 33}  # which movements are measured from
+
+
+@cache
+def blendshapes_named(name: str) -> list[int]:
+    """The places of that blendshape, or of its two sides."""
+    return [i for i, each in enumerate(BLENDSHAPE_NAMES) if each in (name, f"{name}Left", f"{name}Right")]
+
+
+def region_of(measure: Measure, layout: Layout) -> str | None:
+    """Its usual region, or else the study's own region that holds most of what it moves; None if none holds any."""
+    if not layout.size:
+        return measure.region
+    if layout.standard:
+        moved = {layout.standard[number] for number in {*measure.plus, *measure.minus} - _REFERENCE_POINTS}
+    else:
+        moved = {place for name in measure.blendshapes for place in blendshapes_named(name)}
+    counts = {name: len(moved.intersection(members)) for name, members in layout.regions.items()}
+    if counts.get(measure.region):
+        return measure.region
+    return max(counts, key=counts.__getitem__) if any(counts.values()) else None

@@ -1,9 +1,9 @@
-"""The trajectory stage: one subject's faces at unit size, with their summaries.
+"""The trajectory stage: one subject's faces at unit size, with their summaries and descriptions.
 
 Sampling and smoothing take milliseconds, so they happen in the kernel jobs. This file then serves every grid.
 """
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,6 +13,9 @@ from paintrace.files.storage import PathLike, open_arrays, save_arrays
 from paintrace.recordings.layouts import Layout
 from paintrace.recordings.read import load_recordings
 from paintrace.recordings.recording import Recording
+from paintrace.trajectories.action_units import every_unit
+from paintrace.trajectories.aligned import aligned, summary
+from paintrace.trajectories.description import Description, describe
 from paintrace.trajectories.faces import Face, face_of
 from paintrace.trajectories.regions import CustomRegions, used_points
 
@@ -33,28 +36,31 @@ class SubjectFaces:
     """One subject's recordings."""
 
     layout: Layout
-    summaries: dict[str, np.ndarray]  # (3, points, d), of all of them
+    summaries: dict[str, np.ndarray]  # (3, points, d), of all of them; of their action units if they have nothing else
     faces: dict[str, Face]
 
 
 def subject_faces_of(recordings: Mapping[str, Recording], regions: CustomRegions) -> SubjectFaces:
-    from paintrace.trajectories.aligned import aligned, summary
-
     indices, layout = used_points(next(iter(recordings.values())).layout, regions)
     faces = {sequence: face_of(recording, indices) for sequence, recording in recordings.items()}
-    return SubjectFaces(
-        layout, {name: summary(aligned(face, layout), face.stretches) for name, face in faces.items()}, faces
-    )
+    summaries = {
+        name: summary(aligned(face, layout) if layout.size else every_unit(recordings[name]), face.stretches)
+        for name, face in faces.items()
+    }
+    return SubjectFaces(layout, summaries, faces)
 
 
 def write_trajectories(job: TrajectoryJob, recordings: PathLike, trajectories: PathLike) -> None:
     index, arrays, summaries = Index(job.features, None, []), {}, []
+    descriptions = []
     for position, (sequence, recording) in enumerate(load_recordings(recordings)):
         person = subject_faces_of({sequence: recording}, job.regions)
         index.layout = person.layout
         index.sequences.append(sequence)
         arrays[f"points_{position}"], arrays[f"stretches_{position}"] = person.faces[sequence]
         summaries.append(person.summaries[sequence])
+        descriptions.append(describe(recording, job.regions))
+    arrays |= {field: np.array([getattr(each, field) for each in descriptions]) for field in Description._fields}
     save_arrays(trajectories, index, arrays | {"summaries": np.array(summaries)})
 
 
@@ -69,3 +75,15 @@ def load_subject(path: PathLike, faces: Collection[str] | None = None) -> Subjec
             dict(zip(index.sequences, arrays["summaries"], strict=True)),
             {name: Face(arrays[f"points_{i}"], arrays[f"stretches_{i}"]) for name, i in wanted.items()},
         )
+
+
+def load_descriptions(paths: Iterable[PathLike], features: str) -> tuple[list[dict[str, Description]], Layout]:
+    """Each subject's descriptions by sequence, from the files with these features, and the layout of their points."""
+    people, layouts = [], []
+    for path in paths:
+        with open_arrays(path, Index) as (index, arrays):
+            if index.features == features and index.layout is not None:
+                fields = [arrays[field] for field in Description._fields]
+                people.append(dict(zip(index.sequences, map(Description, *fields), strict=True)))
+                layouts.append(index.layout)
+    return people, layouts[0]

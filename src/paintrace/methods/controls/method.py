@@ -10,6 +10,7 @@ from paintrace.evaluation.conformal import half_width
 from paintrace.files.progress import progress
 from paintrace.methods.base import Fold, Learner, Method, Training, Variant, least_error
 from paintrace.methods.columns import faceless_inputs, fit_linear
+from paintrace.methods.controls.pain_index import PainIndexLine
 from paintrace.methods.data import Data
 from paintrace.methods.frames.distances import rbf_kernel, squared_norms
 from paintrace.study.data import Calibration
@@ -54,7 +55,7 @@ class SummarySVR(Learner, frozen=True, kw_only=True):
         from paintrace.methods.frames.scaling import fit_scaling
         from paintrace.numerics.svr import empty_kernel, fit_svr
 
-        summaries = data.summaries(self.features, self.calibration)[0].reshape(len(data.cohort), -1)
+        summaries = data.summaries(self.features, self.calibration).reshape(len(data.cohort), -1)
         for training in progress(trainings, "summary statistics"):
             seen = training.seen[np.linspace(0, len(training.seen) - 1, min(len(training.seen), MOST_SEEN)).astype(int)]
             scaling = fit_scaling([summaries[seen]], least_spread=LEAST_SPREAD)
@@ -71,13 +72,14 @@ class SummarySVR(Learner, frozen=True, kw_only=True):
 class Control(Method, frozen=True, kw_only=True):
     faceless: Faceless | None = None
     summary: SummarySVR | None = None
+    index: PainIndexLine | None = None
     coverage: float | None = None  # of conformal intervals, if it gives any
     is_control = True
     main_variant = CONTROL
 
     @property
-    def learner(self) -> Faceless | SummarySVR:
-        learner = self.faceless or self.summary
+    def learner(self) -> Faceless | SummarySVR | PainIndexLine:
+        learner = self.faceless or self.summary or self.index
         assert learner is not None
         return learner
 
@@ -87,7 +89,7 @@ class Control(Method, frozen=True, kw_only=True):
 
     @property
     def calibrated(self) -> str:
-        return self.summary.calibration if self.summary else "none"
+        return "none" if isinstance(self.learner, Faceless) else self.learner.calibration
 
     def learners(self) -> list[Learner]:
         return [self.learner]

@@ -1,1 +1,1 @@
-"""The recommended model: ridge regressions on parts of the face, fused by learned weights."""
+"""The recommended model: ridge regressions on blocks of facial actions, fused by learned weights."""

@@ -3,26 +3,18 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from paintrace.evaluation.cohort import Roster
 from paintrace.methods.base import Method
-from paintrace.methods.recommended.components import LADDER, LENGTH
-from paintrace.methods.recommended.method import Recommended, RegionRidges
-from paintrace.trajectories.specs import AlignedSpec
+from paintrace.methods.recommended.inputs import Inputs
+from paintrace.methods.recommended.method import FusedRidges, Recommended
 
 if TYPE_CHECKING:
+    from paintrace.evaluation.cohort import Roster
     from paintrace.study.settings import Study
 
 
-def methods_of(study: "Study", features: str, roster: Roster) -> Iterator[Method]:
-    settings = study.recommended
-    prototypes = settings.prototypes_for(sum(member.label is not None for member in roster.members))
-    spec = AlignedSpec(
-        features=features,
-        channels=study.region_names,
-        sigmas=LADDER,
-        length=LENGTH,
-        calibration=study.calibration,
-        pool=bool(prototypes),
+def methods_of(study: "Study", features: str, roster: "Roster") -> Iterator[Method]:
+    inputs = Inputs(calibration=study.calibration, use_length=study.recommended.use_length)
+    ridges = FusedRidges(
+        features=features, inputs=inputs, coverage=study.recommended.coverage, regions=study.region_names
     )
-    ridges = RegionRidges(features=features, spec=spec, prototypes=prototypes, use_length=settings.use_length)
-    yield Recommended(features=features, ridges=ridges, coverage=settings.coverage)
+    yield Recommended(features=features, ridges=ridges)

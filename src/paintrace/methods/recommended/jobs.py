@@ -3,7 +3,6 @@
 from statistics import fmean
 from typing import TYPE_CHECKING
 
-from paintrace.evaluation.splits import FINAL, Protocol
 from paintrace.methods.base import encode_part
 from paintrace.methods.recommended.method import Recommended
 from paintrace.pipeline.plan import Needs
@@ -21,6 +20,5 @@ def add_jobs(jobs: "StudyJobs", method: Recommended) -> None:
 
     learners, study = method.learners(), jobs.study
     inputs = jobs.inputs_of(learners) | {"cohort": jobs.cohort}
-    inputs["fits"] = jobs.add_fits([method], [Protocol(FINAL)])
     settings = ModelJob(encode_part(method), study.regions, study.dataset.reading)
     jobs.results.update(jobs.planner.add("model", settings, inputs, needs).outputs)

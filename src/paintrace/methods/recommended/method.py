@@ -1,93 +1,66 @@
-"""The recommended model as a method: components are fitted on training rows, and fused on validation rows."""
+"""The recommended model as a method. Its one learner makes the whole fit, so there is nothing left to choose."""
 
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 
 import numpy as np
 
-from paintrace.errors import InputError
-from paintrace.evaluation.conformal import half_width
 from paintrace.files.progress import progress
 from paintrace.methods.base import Fold, Learner, Method, Training, Variant
 from paintrace.methods.data import Data
-from paintrace.methods.recommended.components import (
-    CLIP_LENGTH,
-    LADDER,
-    Candidates,
-    Components,
-    Rows,
-    fit_components,
-    vectors_of,
-)
-from paintrace.methods.recommended.fusion import by_region, fit_fusion
-from paintrace.trajectories.specs import AlignedSpec
+from paintrace.methods.recommended.fit import by_part, fit_table
+from paintrace.methods.recommended.inputs import CLIP_LENGTH, Inputs
+from paintrace.trajectories.description import ACTION_UNITS, HEAD
+from paintrace.trajectories.subject import load_descriptions
 
 FUSED = "fused"
 
 
-class RegionRidges(Learner, frozen=True, kw_only=True):
-    spec: AlignedSpec
-    prototypes: int | None
-    use_length: bool
+class FusedRidges(Learner, frozen=True, kw_only=True):
+    inputs: Inputs
+    coverage: float
+    regions: tuple[str, ...]
     uses = "trajectories"
 
-    def kernel(self) -> AlignedSpec:
-        return self.spec
+    @property
+    def parts(self) -> list[str]:
+        return list(dict.fromkeys([*self.regions, HEAD, ACTION_UNITS, CLIP_LENGTH]))
 
     def seconds(self, recordings: int) -> float:
-        return 0.02 + (4e-5 * recordings if self.prototypes else 5e-10 * recordings**3)
+        return 0.02 + 3e-5 * recordings
 
     def megabytes(self, recordings: int, frames: float) -> float:
-        return (1e-4 * self.prototypes + 0.02) * recordings if self.prototypes else 2e-4 * recordings**2
-
-    @property
-    def pool_prototypes(self) -> int | None:
-        return self.prototypes
-
-    def inputs(self, data: Data) -> tuple[Rows, Candidates]:
-        kernels, regions = data.kernels(self.spec), self.spec.channels
-
-        @lru_cache(2 * len(regions) if self.prototypes else None)
-        def alignment(region: int, sigma: float) -> np.ndarray:
-            return kernels.distances(regions[region], sigma)
-
-        columns = kernels.columns if self.prototypes else slice(None)
-        among = [[alignment(region, sigma)[columns] for sigma in LADDER] for region in range(len(regions))]
-        summaries, layout = data.summaries(self.features, self.spec.calibration, logarithms=True)
-        vectors = vectors_of(summaries, layout, data.cohort.lengths if self.use_length else None)
-        return Rows(alignment, vectors), Candidates(kernels.columns, among, self.prototypes)
-
-    @staticmethod
-    def fit(rows: Rows, candidates: Candidates, labels: np.ndarray) -> Components:
-        if np.isnan(labels[candidates.rows]).all():
-            raise InputError("A fold has no training recording in the pool. Raise `recommended.prototypes`.")
-        return fit_components(rows, candidates, labels)
+        return 0.03 * recordings
 
     def outputs(self, data: Data, trainings: Sequence[Training]) -> Iterable[np.ndarray]:
-        rows, candidates = self.inputs(data)
+        """For each row: the prediction, its interval's half width, and each part's spread over the training rows."""
+        people, layout = load_descriptions(data.trajectory_files, self.features)
+        table, columns = self.inputs.table(people, data.references, data.cohort.sequences), self.inputs.columns(layout)
         for training in progress(trainings, "recommended"):
-            yield self.fit(rows, candidates, training.labels).outputs(rows, training.held_out)
+            seen, new = training.seen, table[training.held_out]
+            fit = fit_table(table[seen], columns, training.labels[seen], data.cohort.subjects[seen], self.coverage)
+            spreads = by_part(fit.terms(table[seen]), columns, self.parts).std(axis=0)
+            predictions = fit.intercept + fit.terms(new).sum(axis=1)
+            yield np.column_stack([predictions, fit.half_widths[fit.lines_for(new)], np.tile(spreads, (len(new), 1))])
 
 
 class Recommended(Method, frozen=True, kw_only=True):
-    ridges: RegionRidges
-    coverage: float
+    ridges: FusedRidges
     name = "recommended"
     main_variant = FUSED
     inner_folds = 9
 
     @property
     def calibrated(self) -> str:
-        return self.ridges.spec.calibration
+        return self.ridges.inputs.calibration
 
     def learners(self) -> list[Learner]:
         return [self.ridges]
 
     def combine(self, fold: Fold) -> dict[str, Variant]:
-        fusion, held_out = fit_fusion(fold.validation[0], fold.labels, fold.subjects)
-        regions = self.ridges.spec.channels
-        spreads = by_region(fusion.contributions(fold.validation[0]), len(regions)).std(axis=0)
-        shares = spreads / spreads.sum() if spreads.any() else spreads
-        width = half_width(held_out, fold.labels, self.coverage)
-        choices = {f"share_{name}": float(share) for name, share in zip([*regions, CLIP_LENGTH], shares, strict=False)}
-        return {FUSED: Variant(held_out, fusion.predict(fold.test[0]), choices, half_width=width)}
+        test = fold.test[0]
+        spreads = test[0, 2:]
+        shares = dict(zip(self.ridges.parts, spreads / (spreads.sum() or 1), strict=True))
+        choices = {
+            f"share_{part}": float(share) for part, share in shares.items() if share or part in self.ridges.regions
+        }
+        return {FUSED: Variant(fold.validation[0][:, 0], test[:, 0], choices, half_width=float(test[:, 1].max()))}

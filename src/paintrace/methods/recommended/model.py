@@ -1,83 +1,167 @@
-"""A trained model and its file."""
+"""What every trained model can do, whatever the version of its file."""
 
-import zipfile
-from dataclasses import dataclass
+import warnings
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import NamedTuple
 
-import msgspec
 import numpy as np
-from msgspec import Struct
 
-from paintrace.errors import InputError
-from paintrace.files.storage import PathLike, open_arrays, save_arrays
-from paintrace.methods.recommended.components import Components
-from paintrace.methods.recommended.fusion import Fusion
-from paintrace.study.data import Reading
-from paintrace.trajectories.regions import CustomRegions
-from paintrace.trajectories.specs import AlignedSpec
-
-VERSION = 1
-MOST_BYTES = 4_000_000_000  # unpacked
-_LISTS = ("means", "spreads", "basis_vectors")
+from paintrace.errors import InputError, some_of
+from paintrace.evaluation.cohort import to_study_scale
+from paintrace.methods.recommended.about import About, in_form_of
+from paintrace.methods.recommended.reasons import Reason
+from paintrace.methods.recommended.windows import Window, require_enough_frames, whole, windows_of
+from paintrace.recordings.recording import Recording
+from paintrace.study.data import Calibration
 
 
-class Versioned(Struct):
-    paintrace_model: int
+class Score(NamedTuple):
+    """From 0 to 10, as all that a model computes."""
+
+    prediction: float  # unclipped
+    half_width: float
+    contributions: np.ndarray  # of `Model.parts`
+    unfamiliar: bool
+    reasons: Sequence[Reason] = ()
+    notes: tuple[str, ...] = ()
 
 
-class About(Versioned):
-    layout: str
-    dimensions: int  # 1 for blendshapes
-    regions: CustomRegions
-    reading: Reading
-    spec: AlignedSpec
-    use_length: bool
-    label: str
-    scale: tuple[float, float]
-    coverage: float
-    half_width: float  # from 0 to 10, as all that the model computes
-    simulated: bool
+class ScoredWindow(NamedTuple):
+    start: float
+    end: float
+    score: Score
 
 
-@dataclass(frozen=True, eq=False)
-class Model:
+class Model(ABC):
+    """A trained recommended model, as `load_model` gives it.
+
+    Attributes
+    ----------
+    about : About
+        The file's header: the layout, label, scale and reading settings.
+    calibration : {"none", "subject", "reference"}
+        The baseline that each person is measured from.
+    intercept : float
+        What the contributions are added to, from 0 to 10.
+    parts : list of str
+        The regions, and any other parts, that a score is split into.
+    window : float
+        The training recordings' typical length in seconds.
+    longest : float
+        A recording of more seconds is scored in windows of that typical length.
+    """
+
     about: About
-    components: Components
-    fusion: Fusion
-    prototypes: list[np.ndarray]  # by region, (basis, frames, features): these are training faces
-    self_logs: np.ndarray  # (regions, basis)
+    calibration: Calibration
+    intercept: float
+    parts: list[str]
+    window: float
+    longest: float
 
-    def save(self, path: PathLike) -> None:
-        lists = {name: getattr(self.components, name) for name in _LISTS} | {"prototypes": self.prototypes}
-        arrays = {f"{name}_{i}": array for name, arrays in lists.items() for i, array in enumerate(arrays)}
-        arrays |= {name: getattr(self.components, name) for name in ("sigmas", "scales", "weights")}
-        arrays |= {f"fusion_{name}": np.asarray(value) for name, value in self.fusion._asdict().items()}
-        save_arrays(path, self.about, arrays | {"self_logs": self.self_logs})
+    @abstractmethod
+    def scores(
+        self, recordings: Mapping[str, Recording], references: Collection[str], parallel_map: Callable
+    ) -> dict[str, Score]:
+        """Of one person's recordings but the references. They are in the model's form."""
+
+    @abstractmethod
+    def require_known_rate(self, recording: Recording, confirmed: bool) -> None:
+        """Refuse a recording whose frame rate would be a guess, unless the user has `confirmed` it."""
+
+    @abstractmethod
+    def doubts_about(self, recording: Recording) -> tuple[str, ...]:
+        """Why no score of this recording, as it was read, can be trusted."""
+
+    def cut(self, recording: Recording, window: float | None, rate_confirmed: bool) -> list[Window]:
+        """The recording in the model's form, whole or in windows. An error's message lacks its subject."""
+        require_enough_frames(recording)
+        recording = in_form_of(self.about, recording)
+        self.require_known_rate(recording, rate_confirmed)
+        if window is None and len(recording) / recording.fps <= self.longest:
+            return [whole(recording)]
+        return windows_of(recording, self.window if window is None else window)
+
+    def score_windows(
+        self, person: Mapping[str, list[Window]], references: Collection[str], parallel_map: Callable = map
+    ) -> dict[str, list[ScoredWindow]]:
+        """For each of one person's recordings but the references. An error's message lacks its subject."""
+        keys = {name: [f"{name} {number}" for number in range(len(windows))] for name, windows in person.items()}
+        recordings = {
+            key: each.recording for name in person for key, each in zip(keys[name], person[name], strict=True)
+        }
+        marked = {key for name in person if name in references for key in keys[name]}
+        if self.calibration == "reference" and not marked:
+            raise InputError("has no reference recording. Mark one with `yes` in the `reference` column.")
+        if self.calibration == "subject" and len(recordings) == 1:
+            raise InputError("has one recording, which `subject` calibration would compare with itself. Add more.")
+        scores = self.scores(recordings, marked, parallel_map)
+        return {
+            name: [
+                ScoredWindow(each.start, each.end, scores[key]) for key, each in zip(keys[name], windows, strict=True)
+            ]
+            for name, windows in person.items()
+            if name not in references
+        }
+
+    def predict(
+        self,
+        recordings: Sequence[Recording],
+        groups: Sequence[Hashable] | np.ndarray | None = None,
+        references: Sequence[bool] | np.ndarray | None = None,
+    ) -> np.ndarray:
+        """Score recordings. `score_samples` also gives intervals, reasons and each window's score.
+
+        Parameters
+        ----------
+        recordings : list of Recording
+            One that is far longer than those in training gets the score of its highest window.
+        groups : array-like, shape (n_recordings,), optional
+            Each recording's subject. A calibrated model needs them.
+        references : array-like of bool, shape (n_recordings,), optional
+            Which recordings are references.
+
+        Returns
+        -------
+        predictions : ndarray, shape (n_recordings,)
+            On the study's scale, and NaN for references.
+
+        Warns
+        -----
+        UserWarning
+            If a recording is unlike those in training.
+        """
+        count = len(recordings)
+        if groups is None and self.calibration != "none":
+            raise InputError(f"This model uses `{self.calibration}` calibration, so it needs `groups`: the subjects.")
+        subjects = list(range(count) if groups is None else groups)
+        marks = [False] * count if references is None else list(references)
+        if not len(subjects) == len(marks) == count:
+            raise InputError(f"`groups` and `references` need an entry for each of the {count} recordings.")
+        names = [f"recordings[{number}]" for number in range(count)]
+        people: dict[Hashable, dict[str, list[Window]]] = {}
+        for name, subject, recording in zip(names, subjects, recordings, strict=True):
+            with blamed(name):
+                as_assumed = bool(np.isclose(recording.fps, self.about.fps, rtol=0.01))
+                people.setdefault(subject, {})[name] = self.cut(recording, None, as_assumed)
+        marked = {name for name, mark in zip(names, marks, strict=True) if mark}
+        highest = {}
+        for subject, person in people.items():
+            with blamed(f"Subject {subject}"):
+                for name, windows in self.score_windows(person, marked).items():
+                    highest[name] = max((each.score for each in windows), key=lambda score: score.prediction)
+        given = dict(zip(names, recordings, strict=True))
+        if doubtful := [name for name, score in highest.items() if score.unfamiliar or self.doubts_about(given[name])]:
+            warnings.warn(f"Unlike anything in training, so do not trust the score: {some_of(doubtful)}", stacklevel=2)
+        predictions = [highest[name].prediction if name in highest else np.nan for name in names]
+        return to_study_scale(np.array(predictions), self.about.scale)
 
 
-def load_model(path: PathLike) -> Model:
+@contextmanager
+def blamed(subject: str) -> Iterator[None]:
+    """Put what an error is about before its message."""
     try:
-        with zipfile.ZipFile(path) as archive:
-            if sum(member.file_size for member in archive.infolist()) > MOST_BYTES:
-                raise InputError(f"{path} unpacks to over {MOST_BYTES // 10**9} GB. Train it with prototypes.")
-        with open_arrays(path, Versioned) as (header, _):
-            if header.paintrace_model > VERSION:
-                raise InputError(f"{path} is a version {header.paintrace_model} model. Upgrade paintrace.")
-        with open_arrays(path, About) as (about, arrays):
-            regions = len(about.spec.channels)
-            lists = {name: [arrays[f"{name}_{i}"] for i in range(regions + about.use_length)] for name in _LISTS}
-            plain = {name: arrays[name] for name in ("sigmas", "scales", "weights")}
-            components = Components(basis=np.arange(plain["weights"].shape[1]), **lists, **plain)  # type: ignore[arg-type]
-            fusion = Fusion(*(arrays[f"fusion_{name}"] for name in Fusion._fields))  # type: ignore[arg-type]
-            return Model(
-                about,
-                components,
-                fusion,
-                [arrays[f"prototypes_{i}"] for i in range(regions)],
-                arrays["self_logs"],
-            )
-    except InputError:
-        raise
-    except OSError as error:
-        raise InputError(f"Cannot read the model {path}: {error.strerror or error}.") from None
-    except (zipfile.BadZipFile, msgspec.DecodeError, KeyError, ValueError, IndexError) as error:
-        raise InputError(f"{path} is damaged or no paintrace model ({error}). Give a results/NAME/model.npz.") from None
+        yield
+    except InputError as error:
+        raise InputError(f"{subject} {error}") from None

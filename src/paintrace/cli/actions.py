@@ -1,0 +1,46 @@
+"""Measure named facial actions in each frame, and write them as CSV.
+
+It takes what `predict` takes: recordings, videos, or sheets with a `path` column.
+The table has a row for each frame of each recording.
+
+examples:
+  paintrace actions clip.csv --output actions.csv
+  paintrace actions takes/*.mp4 > actions.csv
+"""
+
+import argparse
+import sys
+from pathlib import Path
+
+from paintrace.cli.options import add_reading, reading_keys
+from paintrace.cli.outputs import require_replaceable
+
+ACTIONS_HEADER = rb"sequence,subject,time,brow_lowering,brow_knitting,"
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "inputs", metavar="SHEET_OR_PATH", nargs="+", help="sheets of recordings, or their files, folders or zips"
+    )
+    parser.add_argument("-o", "--output", type=Path, metavar="CSV", help="where to write (default: standard output)")
+    add_reading(parser)
+
+
+def execute(arguments: argparse.Namespace) -> None:
+    from paintrace.cli.inputs import samples_of
+    from paintrace.files.storage import writing
+    from paintrace.trajectories.action_table import action_table
+
+    samples, _ = samples_of(arguments.inputs, arguments.fps)
+    if arguments.output:
+        sources = [source for sample in samples for source in sample.sources]
+        require_replaceable(arguments.output, [*arguments.inputs, *sources], "a table of actions", ACTIONS_HEADER)
+    pieces, notes = action_table(samples, **reading_keys(arguments))
+    if arguments.output:
+        with writing(arguments.output, private=True) as file:
+            file.writelines(piece.encode(errors="surrogateescape") for piece in pieces)
+        notes.append(f"Wrote the actions to {arguments.output}")
+    else:
+        sys.stdout.writelines(pieces)
+        sys.stdout.flush()
+    sys.stderr.writelines(f"{note}\n" for note in notes)

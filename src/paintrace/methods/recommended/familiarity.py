@@ -1,0 +1,61 @@
+"""Whether a recording is like those in training. Only medians are used, so poor training clips change nothing."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from paintrace.methods.recommended.fit import folds_of
+from paintrace.trajectories.description import Description
+
+DEVIATION_TO_SPREAD = 1.4826  # from a median absolute deviation to a standard deviation
+LEAST_SPREAD = 0.1  # of a statistic: one that hardly varied in training must not make everyone new look strange
+LEAST_JITTER = 0.25  # millimetres that any tracker may shake by
+LEAST_DISTANCE = 0.5
+LEAST_RATIO, SPREADS = 2.0, 3.5  # a limit is at least this many times the median, and this many spreads above it
+
+
+@dataclass(frozen=True, eq=False)
+class Familiarity:
+    """A recording is unfamiliar if its statistics lie far from the usual ones, or if it shakes far more than usual."""
+
+    centres: np.ndarray  # (statistics,)
+    spreads: np.ndarray
+    farthest: float
+    most_jitter: float
+
+    def is_unfamiliar(self, description: Description) -> bool:
+        distance = _distances(description.statistics[None], self.centres, self.spreads).item()
+        return not (distance <= self.farthest and description.jitter + LEAST_JITTER <= self.most_jitter)
+
+
+def fit_familiarity(descriptions: Sequence[Description], subjects: np.ndarray) -> Familiarity:
+    """The limit comes from subjects held out in turn, since a new person lies further out than a known one."""
+    statistics = np.array([each.statistics for each in descriptions])
+    distances = np.empty(len(statistics))
+    for rows in folds_of(subjects):
+        distances[rows] = _distances(statistics[rows], *_usual(np.delete(statistics, rows, axis=0)))
+    jitters = np.array([each.jitter for each in descriptions])
+    return Familiarity(*_usual(statistics), _limit(distances), _limit(jitters + LEAST_JITTER))
+
+
+def _usual(statistics: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each column's centre and spread. The spread is infinite, so that it does not count, if a recording lacks it."""
+    centres, spreads = _median_and_spread(np.nan_to_num(statistics))
+    return centres, np.where(np.isnan(statistics).any(axis=0), np.inf, np.maximum(spreads, LEAST_SPREAD))
+
+
+def _distances(statistics: np.ndarray, centres: np.ndarray, spreads: np.ndarray) -> np.ndarray:
+    """The root mean square of each row's standardised statistics."""
+    squares = np.nan_to_num((statistics - centres) / spreads) ** 2
+    return np.maximum(np.sqrt(squares.sum(axis=1) / np.isfinite(spreads).sum()), LEAST_DISTANCE)
+
+
+def _limit(sizes: np.ndarray) -> float:
+    centre, spread = _median_and_spread(np.log(sizes))
+    return float(np.exp(centre + max(np.log(LEAST_RATIO), SPREADS * spread)))
+
+
+def _median_and_spread(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    median = np.median(values, axis=0)
+    return median, DEVIATION_TO_SPREAD * np.median(np.abs(values - median), axis=0)

@@ -1,0 +1,34 @@
+"""One block's ridge regression, with its outputs on subjects that it has not seen."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from paintrace.methods.recommended.inputs import Block
+
+LEAST_SPREAD = 1e-7  # a column that varies less does so by rounding alone
+
+
+class Ridge(NamedTuple):
+    coefficients: np.ndarray  # on all columns of the table, and 0 outside the block
+    held_out: np.ndarray  # (rows,): each row's output, from a fit without its fold
+
+
+def fit_ridge(table: np.ndarray, block: Block, targets: np.ndarray, folds: list[np.ndarray]) -> Ridge:
+    """The table's columns and the targets are centred. `folds` hold the rows of whole subjects.
+
+    Inputs are standardised, and the penalty is their number: every block starts with the same belief in its effect.
+    """
+    mixing = np.eye(len(block.columns)) if block.summed_by is None else block.summed_by[:, None]
+    inputs = table[:, block.columns] @ mixing
+    spreads = np.maximum(inputs.std(axis=0), LEAST_SPREAD)
+    inputs /= spreads
+    products = inputs.T @ inputs + len(spreads) * np.eye(len(spreads))
+    moments = inputs.T @ targets
+    held_out = np.empty(len(targets))
+    for rows in folds:  # taking a fold's terms out of the normal equations is cheaper than forming them again
+        own = inputs[rows]
+        held_out[rows] = own @ np.linalg.solve(products - own.T @ own, moments - own.T @ targets[rows])
+    coefficients = np.zeros(table.shape[1])
+    coefficients[block.columns] = mixing @ (np.linalg.solve(products, moments) / spreads)
+    return Ridge(coefficients, held_out)
