@@ -59,7 +59,7 @@ def test_a_path_is_not_built_from_nothing(sheet, refusal, tmp_path, pattern, mes
 
 
 def test_unrated_lines_are_left_out_unchecked(sheet):
-    lines = ["p1,a.csv,3,NA", "p1,b.csv,NA,TRUE", "p1,a.csv,,.00", "p2,gone.csv,n/a,Unchecked", ",,#N/A,"]
+    lines = ["p1,a.csv,3,NA", "p1,b.csv,NA,TRUE", "p1,a.csv,,.00", "p2,gone.csv,n/a,Unchecked", "p3,,#N/A,", ",,,0"]
     listing = list_dataset(sheet("subject,path,NRS,reference", *lines))
     assert (listing.labels, listing.references) == ({"a.csv": 3}, ["b.csv"])
     assert {sample.sequence for sample in listing.unrated} == {"a.csv (line 4)", "gone.csv", "(line 6)"}

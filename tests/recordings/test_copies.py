@@ -20,19 +20,20 @@ def outcome(name, recording, points):
 
 
 @pytest.mark.parametrize(
-    ("change", "entire"),
+    ("change", "whole"),
     [
         (np.copy, [True]),
         (np.float32, [True]),
         (lambda points: points.round(2), [True]),
+        (lambda points: points[1:-1], [True]),
         (lambda points: points[7:40], [False]),
         (lambda points: points[::-1], []),
         (lambda points: points + np.random.default_rng(0).normal(0, 0.3, points.shape), []),
     ],
 )
-def test_a_copy_is_found_however_it_was_saved(recording, change, entire):
+def test_a_copy_is_found_however_it_was_saved(recording, change, whole):
     pair = [outcome("a", recording, recording.points), outcome("b", recording, change(recording.points))]
-    assert [copy.entire for copy in copies_among(pair, {})] == entire
+    assert [copy.is_whole for copy in copies_among(pair, {})] == whole
 
 
 def test_the_search_finds_what_comparing_every_pair_finds(recording):
@@ -53,8 +54,8 @@ def test_many_copies_are_paired_with_the_first_alone(recording):
     assert [copy.first.sequence for copy in copies] == ["0"] * 49
 
 
-@pytest.mark.parametrize(("span", "entire"), [((0, 2), [True]), ((1, 3), [False]), ((2, 4), [])])
-def test_equal_files_are_copies_where_their_times_overlap(span, entire):
+@pytest.mark.parametrize(("span", "whole"), [((0, 2), [True]), ((1, 3), [False]), ((2, 4), [])])
+def test_equal_files_are_copies_where_their_times_overlap(span, whole):
     spans = {"a": (0, 2), "b": span}
     pair = [Outcome(sequence=name, subject="", source="", stretches=[9], span=spans[name]) for name in spans]
-    assert [copy.entire for copy in copies_among(pair, {"a": "same", "b": "same"})] == entire
+    assert [copy.is_whole for copy in copies_among(pair, {"a": "same", "b": "same"})] == whole

@@ -1,7 +1,8 @@
 """Pack a study in Lee et al.'s layout into a stage folder, to hand over.
 
 FOLDER gets stage/ with each recording's face.zip, pose.zip and clip.json, the
-scores and a study.yaml. Videos, excluded recordings and their scores stay behind.
+scores and a study.yaml. Videos, unrated recordings, and excluded ones with their
+scores stay behind.
 
 example:
   paintrace export study.yaml handover --recipient colleague@example.org

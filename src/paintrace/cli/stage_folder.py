@@ -103,7 +103,8 @@ def _scores(study: Study, listing: Listing) -> Iterator[list[Any]]:
     exported = {sample.sequence for sample in listing.samples}
     yield sheet.columns
     for row in sheet.rows:
-        if (sequence := sequence_of(key_of(row) or ())) in exported:
+        sequence = sequence_of(key_of(row) or ())
+        if sequence in exported:
             cells = row.cells | {listing.label_name: listing.labels.get(sequence, "")}
             yield [cells.get(column, "") for column in sheet.columns]
 

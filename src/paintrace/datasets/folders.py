@@ -13,7 +13,17 @@ SIMULATED_MARKER = "SIMULATED"
 
 
 def natural_order(name: str) -> tuple[list[str | int], str]:
-    """A sort key that puts s2 before s10."""
+    """A sort key that ignores case and compares numbers by value, as listings are sorted.
+
+    Parameters
+    ----------
+    name : str
+
+    Examples
+    --------
+    >>> sorted(["s10", "S2", "s1"], key=natural_order)
+    ['s1', 'S2', 's10']
+    """
     parts = re.split(r"([0-9]{1,100})", name.casefold())
     return [int(part) if index % 2 else part for index, part in enumerate(parts)], name
 
@@ -51,7 +61,21 @@ def undoubled(folder: Path) -> Path:
 
 
 def with_trim_files(sources: tuple[str, ...]) -> tuple[str, ...]:
-    """Append the clip.json files that lie beside or inside the sources."""
+    """The sources, followed by the files that trim them: SOURCE.clip.json beside one, or clip.json inside a folder.
+
+    Parameters
+    ----------
+    sources : tuple of str
+        The paths of one recording.
+
+    Examples
+    --------
+    >>> import tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     Path(folder, "a.csv.clip.json").touch()
+    ...     [Path(source).name for source in with_trim_files((f"{folder}/a.csv",))]
+    ['a.csv', 'a.csv.clip.json']
+    """
     beside = [Path(source + joint + TRIM_ENDING) for source in sources for joint in (".", "/")]
     return tuple(dict.fromkeys([*sources, *(str(path) for path in beside if path.is_file())]))
 
@@ -61,7 +85,21 @@ def trim_files(sources: Iterable[str]) -> list[str]:
 
 
 def marked_simulated(paths: Iterable[str | Path]) -> bool:
-    """Whether a simulator's marker lies in or above any of the paths, or what they link to."""
+    """Whether a simulator's marker lies in or above any of the paths, or what they link to.
+
+    Parameters
+    ----------
+    paths : iterable of str or Path
+        Files or folders.
+
+    Examples
+    --------
+    >>> import tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     Path(folder, "SIMULATED").touch()
+    ...     marked_simulated([f"{folder}/p1/day1.csv"])
+    True
+    """
     seen: set[Path] = set()
     for path in paths:
         for folder in (Path(path), Path(path).resolve()):

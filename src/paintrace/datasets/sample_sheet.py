@@ -40,7 +40,8 @@ def list_sheet(dataset: Dataset) -> DraftListing:
         row.text("subject", required=True)
         _add_recording(draft, row, path_columns, pattern)
         draft.columns = row.others([*_OWN_COLUMNS, *path_columns, label])
-        drafts.append(draft)
+        if draft.sample.subject or draft.sample.sequence or not draft.unrated:  # else a note, or a line of units
+            drafts.append(draft)
     return DraftListing(drafts, dataset.label, None, [dataset.path], sheet.decimal_marks)
 
 

@@ -36,7 +36,7 @@ def _usable(roster: Roster, outcomes: Outcomes) -> list[Member]:
 def own_copies(roster: Roster, outcomes: Outcomes) -> list[Copy]:
     """Recordings that one subject has twice. Those under two subjects do not get past the check."""
     copies = copies_among(next(iter(outcomes.values())), roster.checksums)
-    return [copy for copy in copies if copy.entire and copy.first.subject == copy.second.subject]
+    return [copy for copy in copies if copy.is_whole and copy.first.subject == copy.second.subject]
 
 
 def copy_problems(roster: Roster, outcomes: Outcomes) -> Iterator[str]:

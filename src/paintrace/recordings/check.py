@@ -109,7 +109,7 @@ def _leak(copy: Copy, sources: Mapping[str, Sequence[str]]) -> Problem:
         f"{sources.get(each.sequence, [each.sequence])[0]} of subject {each.subject!r}"
         for each in (copy.first, copy.second)
     )
-    relation = "is the same recording as" if copy.entire else "shares its frames with"
+    relation = "is the same recording as" if copy.is_whole else "shares its frames with"
     return Problem(
         copy.second.sequence,
         f"{second} {relation} {first} (sequence {copy.first.sequence!r}), so one face could be both trained and "

@@ -6,6 +6,7 @@ give equal numbers, rounded ones give close numbers, and all others differ about
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 from itertools import combinations
 from typing import NamedTuple
 
@@ -17,6 +18,7 @@ from paintrace.recordings.recording import Recording
 DIRECTIONS = 4
 # Of the usual change from one frame to the next. Two takes differ by more than that change, a rounded copy by far less.
 TOLERANCE = 0.05
+_NEARLY_ALL = 0.9
 _FLOAT32_ROUNDING = 1e-6
 _ONE_FRAME_SLACK = 4  # a single frame may be off by this many times the tolerance
 
@@ -26,21 +28,30 @@ class Copy(NamedTuple):
 
     first: Outcome
     second: Outcome
-    entire: bool  # whether neither has any other frames
+    share: float  # of the frames that either has, those that both have
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether they are one recording, give or take a few frames at the ends."""
+        return self.share >= _NEARLY_ALL
 
 
 def trace_of(recording: Recording) -> bytes:
     """Frames × `DIRECTIONS` float32 numbers."""
     candidates = (recording.points, recording.blendshape_values, recording.action_unit_values)
     values = next(each for each in candidates if each is not None).reshape(len(recording), -1)
-    directions = np.random.default_rng(0).standard_normal((values.shape[1], DIRECTIONS))
-    return (values @ directions.astype(values.dtype)).astype(np.float32).tobytes()
+    return (values @ _directions(values.shape[1])).astype(np.float32).tobytes()
+
+
+@cache
+def _directions(size: int) -> np.ndarray:
+    return np.random.default_rng(0).standard_normal((size, DIRECTIONS), np.float32)
 
 
 def copies_among(outcomes: Sequence[Outcome], checksums: Mapping[str, str]) -> list[Copy]:
     """Pairs of which one is all or part of the other, or that are overlapping parts of equal files.
 
-    `checksums` are those of each sequence's files. Of several entire copies, each is paired with the first alone.
+    `checksums` are those of each sequence's files. Of several equal recordings, each is paired with the first alone.
     """
     read = [outcome for outcome in outcomes if outcome.frames]
     found = [*_by_frames([outcome for outcome in read if outcome.trace]), *_by_files(read, checksums)]
@@ -59,10 +70,9 @@ def _by_frames(outcomes: list[Outcome]) -> Iterator[Copy]:
         if index in settled:
             continue
         for other in traces.holding(index):
-            entire = outcomes[other].frames == outcome.frames
-            if entire:
+            if outcomes[other].frames == outcome.frames:
                 settled.add(other)
-            yield Copy(outcome, outcomes[other], entire)
+            yield Copy(outcome, outcomes[other], outcome.frames / outcomes[other].frames)
 
 
 class _Traces:
@@ -109,8 +119,9 @@ def _by_files(outcomes: list[Outcome], checksums: Mapping[str, str]) -> Iterator
         if checksum := checksums.get(outcome.sequence):
             first = spans[checksum].setdefault(outcome.span, outcome)
             if first is not outcome:
-                yield Copy(first, outcome, entire=True)
+                yield Copy(first, outcome, 1.0)
     for parts in spans.values():
         for one, other in combinations(parts.values(), 2):
-            if one.span[0] < other.span[1] and other.span[0] < one.span[1]:
-                yield Copy(one, other, entire=False)
+            starts, ends = zip(one.span, other.span, strict=True)
+            if max(starts) < min(ends):
+                yield Copy(one, other, (min(ends) - max(starts)) / (max(ends) - min(starts)))

@@ -17,7 +17,7 @@ _TYPICAL_FACE = {
     48: (-25, 70, -11),  # mouth corners
     54: (25, 70, -11),
 }
-_MOST_FRAMES = 50
+_MOST_FRAMES = 20
 
 
 class FaceView(Struct, frozen=True):

@@ -30,19 +30,32 @@ def _inline(value: Any) -> str:
     return yaml.safe_dump([value], default_flow_style=True, width=999).strip()[1:-1].replace("null", "none")
 
 
+def _default(field: inspect.Field) -> str:
+    if field.required:
+        return "needed"
+    default = field.default if field.default_factory is msgspec.NODEFAULT else field.default_factory()
+    return "" if default in (None, [], {}) else f"`{_inline(default)}`"
+
+
+def _meaning(field: inspect.Field) -> str:
+    assert isinstance(field.type, inspect.Metadata) and field.type.extra_json_schema
+    meaning, kind = field.type.extra_json_schema["description"], field.type.type
+    if isinstance(kind, inspect.ListType):
+        kind = kind.item_type
+    elif isinstance(kind, inspect.DictType):
+        kind = kind.value_type
+    if isinstance(kind, inspect.LiteralType):
+        meaning += f" Values: {', '.join(f'`{value}`' for value in kind.values)}."
+    return meaning
+
+
 def _section(kind: inspect.StructType, prefix: str) -> Iterator[str]:
-    yield f"\n## {f'`{prefix}`' if prefix else 'Top level'}\n\n{kind.cls.__doc__}\n"
+    heading = f"`{prefix}`" if prefix else "Top level"
+    yield f"\n## {heading}\n\n{kind.cls.__doc__}\n"
     yield "| Key | Default | Meaning |\n|---|---|---|"
     nested = [field for field in kind.fields if isinstance(field.type, inspect.StructType)]
     for field in (field for field in kind.fields if field not in nested):
-        assert isinstance(field.type, inspect.Metadata) and field.type.extra_json_schema
-        default = field.default if field.default_factory is msgspec.NODEFAULT else field.default_factory()
-        shown = "needed" if field.required else "" if default in (None, [], {}) else f"`{_inline(default)}`"
-        meaning = field.type.extra_json_schema["description"]
-        items = getattr(field.type.type, "item_type", getattr(field.type.type, "value_type", field.type.type))
-        if isinstance(items, inspect.LiteralType):
-            meaning += f" Values: {', '.join(f'`{value}`' for value in items.values)}."
-        yield f"| `{field.encode_name}` | {shown} | {meaning} |"
+        yield f"| `{field.encode_name}` | {_default(field)} | {_meaning(field)} |"
     for field in sorted(nested, key=lambda field: field.name in BUILT_IN):
         yield from _section(field.type, f"{prefix}.{field.encode_name}".lstrip("."))  # type: ignore[arg-type]
 

@@ -29,8 +29,7 @@ def _tidied(value: Any, kind: Any, key: str, problems: list[str]) -> Any:
     if isinstance(kind, inspect.StructType):
         return _tidied_section({} if value is None else value, kind, key, problems)
     if isinstance(kind, inspect.ListType):
-        items = value if isinstance(value, list | tuple) else [] if value is None else [value]
-        tidy = [_tidied(item, kind.item_type, key, problems) for item in items]
+        tidy = [_tidied(item, kind.item_type, key, problems) for item in _as_list(value)]
         return [_lower_if_built_in(item) for item in tidy] if key.lower() in ("methods", "protocols") else tidy
     if isinstance(kind, inspect.TupleType) and isinstance(value, list | tuple):  # each is a pair of one type
         return [_tidied(item, kind.item_types[0], key, problems) for item in value]
@@ -47,6 +46,12 @@ def _tidied(value: Any, kind: Any, key: str, problems: list[str]) -> Any:
         with suppress(ValueError):  # msgspec names the key, but takes only JSON's numbers: not .5, 5. or +5
             return float(word)
     return str(value) if isinstance(kind, inspect.StrType) and isinstance(value, int | Path) else value
+
+
+def _as_list(value: Any) -> list[Any]:
+    if isinstance(value, list | tuple):
+        return list(value)
+    return [] if value is None else [value]
 
 
 def _lower_if_built_in(name: Any) -> Any:

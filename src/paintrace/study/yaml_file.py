@@ -10,6 +10,7 @@ from paintrace.errors import InputError
 from paintrace.files.table_text import decode
 
 MOST_BYTES = 1_000_000
+_PASTED_SPACES = re.compile(r"(?:^|(?<=:))[ \u00a0]+", re.MULTILINE)  # web pages indent with no-break spaces
 
 
 class _TextLoader(yaml.SafeLoader):
@@ -29,7 +30,7 @@ _TextLoader.add_implicit_resolver("tag:yaml.org,2002:merge", re.compile(r"^<<$")
 
 def _text_of(path: Path) -> str:
     try:
-        return decode(path.read_bytes())
+        return _PASTED_SPACES.sub(lambda spaces: " " * len(spaces[0]), decode(path.read_bytes()))
     except InputError:
         raise InputError(f"{path} is not text. Save the study as UTF-8.") from None
 
