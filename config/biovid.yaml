@@ -4,7 +4,7 @@ name: biovid
 dataset:
   kind: biovid
   path: /path/to/BioVid/PartA # the folder that holds starting_point/samples.csv
-  # BioVid has no landmarks. docs/datasets.md shows how to extract them.
+  # The paper used OpenPose. Without this line, paintrace tracks the clips in PartA/video itself.
   landmarks: /path/to/openpose/{subject}/{sequence}
   exclude_low_responders: false
 

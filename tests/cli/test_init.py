@@ -152,3 +152,13 @@ def test_lists_videos_unless_they_are_tracked_already(paintrace, tmp_path):
         "b": "out/b.npy",
         "stills": "stills",
     }
+
+
+def test_a_table_for_each_frame_is_one_recording(paintrace, tmp_path, rows):
+    names = [f"{axis}_{point}" for axis in "xy" for point in range(68)]
+    (take := tmp_path / "frames" / "p1").mkdir(parents=True)
+    for number, points in enumerate(np.load(tmp_path / "data" / rows[0]["path"])[:4]):
+        cells = {"face": 0, "confidence": 0.98} | dict(zip(names, points.T.ravel(), strict=True))
+        write_sheet(take / f"img{number:03}.csv", [cells])
+    paintrace("init", "frames")
+    assert [line["path"] for line in sheet("frames")] == ["p1"]

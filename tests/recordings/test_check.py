@@ -6,7 +6,11 @@ from running import run_study, sheet_rows, write_study
 
 from paintrace import InputError
 from paintrace.files.csv_files import read_csv
+from paintrace.recordings.check import Demands, check_recordings
+from paintrace.recordings.read import ReadJob, load_recordings, read_subject
+from paintrace.recordings.sample import Sample
 from paintrace.simulate import simulate, simulate_cohort
+from paintrace.study.data import Reading
 
 
 @pytest.fixture
@@ -69,3 +73,20 @@ def test_names_stay_text_and_inside_the_results(tmp_path, rows):
     assert ",=1+1" not in (results / "predictions.csv").read_text(encoding="utf-8")
     assert [path.name for path in (tmp_path / "out").iterdir()] == ["results"]
     assert {path.stat().st_mode & 0o077 for path in (tmp_path / "out" / "results").rglob("*.npz")} == {0}
+
+
+def test_what_is_stored_is_whole_and_holds_no_path(tmp_path, rows):
+    points = np.load(tmp_path / rows[0]["path"])
+    header = ["frame", "timestamp", "confidence", "success", *(f"{a}_{i}" for a in "xy" for i in range(68)), "AU04_r"]
+    values = [[i + 1, i / 30, 0.9, 1, *face.T.ravel(), i / 20] for i, face in enumerate(points)]
+    np.savetxt(tmp_path / "a.csv", values, "%.4f", ",", header=",".join(header), comments="")
+    (tmp_path / "b.npy").write_text("not an array")
+    samples = [Sample(name, "p", (str(tmp_path / name),)) for name in ("a.csv", "b.npy")]
+    read_subject(ReadJob(samples, "auto", Reading()), tmp_path / "p.npz")
+    ((_, stored),) = load_recordings(tmp_path / "p.npz")
+    assert (stored.tracker, stored.timed) == ("OpenFace", True)
+    assert stored.action_units["AU04"].to_numpy() == pytest.approx(np.arange(60) / 20)
+    assert bytes(tmp_path) not in (tmp_path / "p.npz").read_bytes()
+    moved = Demands([1], None, False, sources={"b.npy": ("/moved/b.npy",)})
+    with pytest.raises(InputError, match=r"/moved/b\.npy: is not a plain"):
+        check_recordings(moved, [tmp_path / "p.npz"], tmp_path / "checked")

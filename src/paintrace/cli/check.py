@@ -1,4 +1,4 @@
-"""Check a study and read all its recordings, without computing or writing anything.
+"""Check a study and read all its recordings, without computing or writing any result.
 
 It lists every problem, or says what the study holds and roughly what it will cost.
 Of videos it reads the headers alone, and tracks nothing.

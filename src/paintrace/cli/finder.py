@@ -9,6 +9,7 @@ from paintrace.errors import InputError, some_of
 from paintrace.recordings.readers.choice import format_of
 from paintrace.recordings.readers.formats import livelink
 from paintrace.recordings.readers.source import TABLE_SUFFIXES
+from paintrace.recordings.readers.track import Format
 from paintrace.video.kinds import LANDMARK_SUFFIX, VIDEO_SUFFIXES, is_video
 
 MOST_SHOWN = 8
@@ -16,8 +17,7 @@ _SUFFIXES = (*TABLE_SUFFIXES, ".npy", ".zip", *VIDEO_SUFFIXES, LANDMARK_SUFFIX)
 _WHOLE_RECORDING = re.compile(rf"({'|'.join(map(re.escape, _SUFFIXES))})+(\.gz)?(\.gpg)?$", re.IGNORECASE)
 _FRAME_ENDINGS = (".json", ".pts", "_aam.txt")
 _NEVER_RECORDINGS = ("results", "frame_log.csv")  # ours, and Live Link Face's
-_LIVE_LINK_COPY = re.compile(r"_(raw|cal|neutral)(?=\.csv$)")
-_TRACKERS_ENDING = re.compile(r"_(raw|cal|aligned|keypoints|landmarks)$")
+_TRACKERS_ENDING = re.compile(r"_(raw|cal|neutral|aligned|keypoints|landmarks)$")
 
 
 def without_suffix(name: str) -> str:
@@ -61,35 +61,41 @@ class Finder:
         if files and all(map(is_video, found)) and self._is_one_recording(folder):
             return [folder]
         whole = [path for path in files if not path.name.lower().endswith(_FRAME_ENDINGS)]
-        return found + [path for path in whole if _WHOLE_RECORDING.search(path.name) and self._is_recording(path)]
+        return found + self._recordings_among([path for path in whole if _WHOLE_RECORDING.search(path.name)])
 
     def _is_one_recording(self, folder: Path) -> bool:
         try:
-            return format_of(str(folder)) is not None
+            # Of a Live Link take, the table is listed: its name tells more than the folder's, which also holds a video.
+            return format_of(str(folder)) not in (None, livelink.TAKE_FORMAT)
         except InputError:  # its files are tried one by one, and each then says why
             return False
 
-    def _is_recording(self, path: Path) -> bool:
+    def _recordings_among(self, files: list[Path]) -> list[Path]:
+        found = []
+        live_link_takes: dict[str, list[Path]] = {}  # the app saves a take up to three times
+        for path in files:
+            kind = self._format(path)
+            if kind is livelink.FORMAT:
+                live_link_takes.setdefault(_take(path), []).append(path)
+            elif kind is not None:
+                found.append(path)
+        for copies in live_link_takes.values():
+            best = copies[0].with_name(livelink.best_copy([copy.name for copy in copies]))
+            found.append(best)
+            self.skipped += [f"{copy}: is the same take as {best.name}." for copy in copies if copy != best]
+        return found
+
+    def _format(self, path: Path) -> Format | None:
         try:
             kind = format_of(str(path))
         except InputError as error:
             self.skipped.append(str(error))
-            return False
+            return None
         if kind is None:
             self.skipped.append(f"{path}: holds no landmarks in a known format.")
-        elif kind is livelink.FORMAT and (better := _better_copy(path)):
-            self.skipped.append(f"{path}: is the same take as {better.name}.")
-            return False
-        return kind is not None
+        return kind
 
 
 def _take(path: Path) -> str:
-    """The name that a video and its landmarks share."""
+    """The name that a video and all files of its landmarks share."""
     return _TRACKERS_ENDING.sub("", without_suffix(path.name))
-
-
-def _better_copy(path: Path) -> Path | None:
-    """Live Link Face saves a take up to three times. Not every take is calibrated, so raw values compare best."""
-    copies = (path.with_name(_LIVE_LINK_COPY.sub(ending, path.name)) for ending in ("", "_raw", "_cal"))
-    best = next((copy for copy in copies if copy.exists()), path)
-    return None if best == path else best

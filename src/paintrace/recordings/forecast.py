@@ -12,7 +12,7 @@ from paintrace.recordings.readers.formats import video as video_format
 from paintrace.recordings.readers.timing import DEFAULT_FPS
 from paintrace.recordings.sample import Sample, is_trim_file
 from paintrace.video.estimate import estimate
-from paintrace.video.face_model import TRACKER
+from paintrace.video.face_model import TRACKER, SetupError
 from paintrace.video.kinds import is_video
 
 _SLACK_SECONDS = 0.5  # a header's duration is not exact; after tracking, the frames' own times decide
@@ -33,12 +33,14 @@ def outcome_without_tracking(sample: Sample, job: ReadJob) -> Outcome:
         return replace(outcome, missing=f"{outcome.source}: a video gives no `{job.features}` features.")
     try:
         return _forecast(outcome, video, sample, job)
+    except SetupError:  # no fault of this video's
+        raise
     except InputError as error:
         return replace(outcome, problem=without_paths(str(error), sample.sources))
 
 
 def _forecast(outcome: Outcome, video: str, sample: Sample, job: ReadJob) -> Outcome:
-    wanted = video_format.frames_wanted(sample, job.reading)
+    wanted = video_format.frames_wanted(sample, job.reading, job.fps)
     header = estimate(video, wanted)
     fps = job.fps or job.reading.fps or DEFAULT_FPS
     duration = header.duration or header.frames / (header.fps or DEFAULT_FPS)
