@@ -2,7 +2,9 @@
 
 import pytest
 
+from paintrace.cli.inputs import samples_of
 from paintrace.datasets import list_dataset
+from paintrace.errors import InputError
 from paintrace.recordings.sample import Sample
 from paintrace.study.data import Dataset
 
@@ -117,3 +119,10 @@ def test_a_duration_beside_a_start_is_asked_about(sheet, refusal):
 def test_other_columns_are_carried_along(sheet, header, cell):
     listing = list_dataset(sheet(f"subject,path,NRS,{header}", f"p1,a.csv,3,{cell}"))
     assert listing.columns == {header.lower(): {"a.csv": cell}}
+
+
+def test_a_sheet_to_score_keeps_its_headers_too(write):
+    recording, path = write("a.csv"), write("new.csv", "Record ID,file,stop\n007,a.csv,2")
+    with pytest.raises(InputError, match="`--column end='stop'`"):
+        samples_of([path], None, OWN)
+    assert samples_of([path], None, OWN | {"end": "stop"})[0] == [Sample("a.csv 0-2", "007", (recording,), end=2)]

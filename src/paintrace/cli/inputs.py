@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from paintrace.datasets import list_unlabelled, with_trim_files
 from paintrace.datasets.folders import trim_files
 from paintrace.datasets.lee import take_at
-from paintrace.datasets.sheets import read_sheet
+from paintrace.datasets.sheets import Headers, read_sheet
 from paintrace.errors import InputError, raise_problems
 from paintrace.recordings.readers import read_recording
 from paintrace.recordings.readers.choice import format_of
@@ -18,12 +18,14 @@ from paintrace.recordings.readers.source import TABLE_SUFFIXES
 from paintrace.recordings.sample import Sample
 
 
-def samples_of(names: Sequence[str], fps: float | None) -> tuple[list[Sample], list[str]]:
+def samples_of(
+    names: Sequence[str], fps: float | None, columns: Headers | None = None
+) -> tuple[list[Sample], list[str]]:
     """The samples in order, and the sequences marked as reference. A sheet's own `fps` comes before the given one."""
     samples, references, problems = [], [], []
     for name in without_attached_trims(names):
         try:
-            listed, marked = list_unlabelled(name) if _is_sheet(name) else ([sample_at(name)], [])
+            listed, marked = list_unlabelled(name, columns) if _is_sheet(name, columns) else ([sample_at(name)], [])
         except InputError as error:
             problems.append(str(error))
         else:
@@ -48,16 +50,16 @@ def without_attached_trims(names: Sequence[str]) -> list[str]:
     return [name for name in names if name not in trims or sample_at(name).sources[0] not in attached]
 
 
-def _is_sheet(name: str) -> bool:
+def _is_sheet(name: str, columns: Headers | None) -> bool:
     path = Path(name)
     if not path.is_file() or path.suffix.lower() not in TABLE_SUFFIXES:
         return path.suffix.lower() in (".xlsx", ".xlsm")
-    if _succeeds(lambda: read_sheet(path, ["path"])):
+    if _succeeds(lambda: read_sheet(path, [(columns or {}).get("path") or "path"])):
         return not _succeeds(lambda: read_recording(path))  # a tracker may note the video's path in every row
     if format_of(name) is None:
         raise InputError(
             f"{name} is neither a sheet, which has a `path` column and a line for each recording, nor a table of "
-            "landmarks or blendshapes. Check its header."
+            "landmarks or blendshapes. Check its header, or name the column of paths with `--column path=HEADER`."
         )
     return False
 

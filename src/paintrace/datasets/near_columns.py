@@ -23,21 +23,17 @@ _CLOCK = re.compile(r"\d+([:;]\d+)+([.,]\d+)?|[\d.,]+ ?(s|sec|ms|hz|fps)", re.IG
 _CONTENTS = {"start": "seconds", "end": "seconds", "fps": "frames a second", "reference": "yes or no"}
 
 
-def near_column_problems(sheet: Sheet, used: Collection[str], can_map: bool) -> Iterator[str]:
-    """`used` columns have a known purpose. `can_map` is whether there is a study, with `dataset.columns`."""
+def near_column_problems(sheet: Sheet, used: Collection[str], setting: str) -> Iterator[str]:
+    """`used` columns have a known purpose. `setting` is how users map `{own}` to a `{header}`."""
     lacking = [own for own in _CONTENTS if own not in sheet.headers and not _filled_cells(sheet, own)]
     for column in sheet.columns:
         own = _resembled(column, has_start="start" not in lacking)
         if own not in lacking or column in used or not _could_be(own, _filled_cells(sheet, column)):
             continue
-        if can_map:
-            fix = (
-                f"If it is `{own}`, in {_CONTENTS[own]}, write `columns: {{{own}: {column!r}}}` under `dataset:`. "
-                f"If not, write `columns: {{{own}: none}}`."
-            )
-        else:
-            fix = f"Name it `{own}`, with values in {_CONTENTS[own]}, or give it an unrelated name."
-        yield f"{sheet.path}: the column `{column}` would be ignored. {fix}"
+        yield (
+            f"{sheet.path}: the column `{column}` would be ignored. If it is `{own}`, in {_CONTENTS[own]}, write "
+            f"{setting.format(own=own, header=repr(column))}. If not, write {setting.format(own=own, header='none')}."
+        )
     for own in _TRIM_WORDS:
         header = sheet.headers.get(own) or ""
         if any(_NOT_SECONDS.fullmatch(word) for word in _words(header)):

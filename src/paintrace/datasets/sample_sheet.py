@@ -9,9 +9,9 @@ from msgspec.structs import replace
 from paintrace.datasets.conflicts import repeated_sequences
 from paintrace.datasets.drafts import DraftListing, DraftSample
 from paintrace.datasets.near_columns import near_column_problems
-from paintrace.datasets.own_headers import read_dataset_sheet
+from paintrace.datasets.own_headers import key_problems, read_dataset_sheet
 from paintrace.datasets.patterns import PathPattern
-from paintrace.datasets.sheets import Row, Sheet, clean_name, column_name, read_sheet
+from paintrace.datasets.sheets import Headers, Row, Sheet, clean_name, column_name, read_sheet
 from paintrace.errors import InputError, raise_problems
 from paintrace.recordings.sample import Sample
 from paintrace.study.data import Dataset
@@ -25,13 +25,12 @@ def list_sheet(dataset: Dataset) -> DraftListing:
         raise InputError("`dataset.label` is missing. Name the sheet's column that holds the pain score.")
     label = column_name(dataset.label)
     required = ["subject", label] if dataset.landmarks else ["subject", "path", label]
-    further_paths = filter(_PATH_COLUMN.fullmatch, map(column_name, dataset.columns))
-    sheet = read_dataset_sheet(dataset.path, dataset, required, [*_OWN_COLUMNS, *further_paths])
+    sheet = read_dataset_sheet(dataset.path, dataset, required, _mappable(dataset.columns))
     pattern = None
     if dataset.landmarks:
         pattern = PathPattern(dataset.landmarks, [*sheet.columns, *filter(None, sheet.headers.values())])
     used = [label, *map(column_name, dataset.covariates), *(pattern.columns if pattern else ())]
-    raise_problems(list(near_column_problems(sheet, used, can_map=True)))
+    raise_problems(list(near_column_problems(sheet, used, "`columns: {{{own}: {header}}}` under `dataset:`")))
     path_columns = [column for column in _path_columns(sheet) if column not in used]
     drafts = []
     for row in sheet.rows:
@@ -45,7 +44,7 @@ def list_sheet(dataset: Dataset) -> DraftListing:
     return DraftListing(drafts, dataset.label, None, [dataset.path], sheet.decimal_marks)
 
 
-def list_unlabelled(path: str | Path) -> tuple[list[Sample], list[str]]:
+def list_unlabelled(path: str | Path, columns: Headers | None = None) -> tuple[list[Sample], list[str]]:
     r"""List a sheet of recordings to score, which needs only a `path` column. No recording is opened.
 
     Parameters
@@ -53,6 +52,8 @@ def list_unlabelled(path: str | Path) -> tuple[list[Sample], list[str]]:
     path : str or Path
         A CSV or .xlsx file. Without a `sequence` the path is the name, and without a `subject` column the
         subject is "".
+    columns : dict, optional
+        The sheet's own header for each of our columns, or None if it has no such column, as in `dataset.columns`.
 
     Returns
     -------
@@ -76,8 +77,9 @@ def list_unlabelled(path: str | Path) -> tuple[list[Sample], list[str]]:
     >>> samples[0].subject, references
     ('007', ['rest.csv'])
     """
-    sheet = read_sheet(path, ["path"])
-    raise_problems(list(near_column_problems(sheet, (), can_map=False)))
+    raise_problems(list(key_problems("`--column`", columns or {}, ["path"], _mappable(columns or {}))))
+    sheet = read_sheet(path, ["path"], columns)
+    raise_problems(list(near_column_problems(sheet, (), "`--column {own}={header}`")))
     path_columns = _path_columns(sheet)
     drafts = []
     for row in sheet.rows:
@@ -88,6 +90,10 @@ def list_unlabelled(path: str | Path) -> tuple[list[Sample], list[str]]:
         drafts.append(draft)
     raise_problems([*(text for draft in drafts for text in draft.problems), *repeated_sequences(drafts)])
     return [draft.sample for draft in drafts], [draft.sample.sequence for draft in drafts if draft.reference]
+
+
+def _mappable(headers: Headers) -> list[str]:
+    return [*_OWN_COLUMNS, *filter(_PATH_COLUMN.fullmatch, map(column_name, headers))]
 
 
 def _path_columns(sheet: Sheet) -> list[str]:

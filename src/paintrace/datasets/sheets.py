@@ -124,13 +124,13 @@ class Row:
         return self.sheet.headers.get(column) or column
 
 
-def read_sheet(path: str | Path, required: Sequence[str], headers: Headers | None = None) -> Sheet:
-    """Read a CSV or .xlsx file that has the `required` columns. With `headers`, those go by other names there."""
+def read_sheet(path: str | Path, required: Sequence[str], headers: Headers | None = None, advice: str = "") -> Sheet:
+    """Read a CSV or .xlsx file that has the `required` columns, or else say so and add the `advice`."""
     path = Path(path).absolute()
     given = {column_name(ours): theirs and column_name(theirs) for ours, theirs in (headers or {}).items()}
     needed = [given.get(name) or name for name in map(column_name, required)] + list(filter(None, given.values()))
     try:
-        grid, (_, names) = _find_header(path, read_grids(path), list(dict.fromkeys(needed)), headers is not None)
+        grid, (_, names) = _find_header(path, read_grids(path), list(dict.fromkeys(needed)), advice)
     except OSError as error:
         raise InputError(unreadable(error)) from None
     positions = {name: index for index, name in enumerate(names) if name}
@@ -161,7 +161,7 @@ def write_sheet(path: Path, rows: Iterable[Sequence[object]], delimiter: str = "
         csv.writer(stream, delimiter=delimiter, lineterminator="\n").writerows(rows)
 
 
-def _find_header(path: Path, grids: list[Grid], needed: list[str], can_map: bool) -> tuple[Grid, Line]:
+def _find_header(path: Path, grids: list[Grid], needed: list[str], advice: str) -> tuple[Grid, Line]:
     """The header is the first line that holds the needed names, which also settles the delimiter."""
     wanted = {name.replace("_", " "): name for name in needed}  # "Subject Name" serves for subject_name
     tried: list[list[str]] = []
@@ -187,7 +187,5 @@ def _find_header(path: Path, grids: list[Grid], needed: list[str], can_map: bool
         raise InputError(failures[0] if failures else f"{path} is empty. It needs {listed(needed)}.")
     closest = max(tried, key=lambda names: (len(set(needed) & set(names)), len(list(filter(None, names)))))
     missing = [name for name in needed if name not in closest]
-    fix = f"The header needs {listed(needed)}, separated by commas, semicolons or tabs."
-    if can_map:
-        fix += " To use its own names, give them under `dataset:`, as in `columns: {subject: Record ID, path: file}`."
+    fix = f"The header needs {listed(needed)}, separated by commas, semicolons or tabs. {advice}".strip()
     raise InputError(f"{path} has no column {listed(missing)}. It has {listed(list(filter(None, closest)))}. {fix}")
