@@ -1,0 +1,34 @@
+"""`--column`: what `dataset.columns` is to a study, for commands that take a sheet without one."""
+
+import argparse
+
+
+def add_columns(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--column",
+        type=_column,
+        action="append",
+        default=[],
+        metavar="OURS=HEADER",
+        help="a sheet's own header for one of our columns, as in path=file; `none` if it has no such column",
+    )
+
+
+def columns_of_sheet(arguments: argparse.Namespace) -> dict[str, str | None]:
+    """Each of our columns that was named, with its header.
+
+    Examples
+    --------
+    >>> parser = argparse.ArgumentParser()
+    >>> add_columns(parser)
+    >>> columns_of_sheet(parser.parse_args(["--column", "Subject=Record ID", "--column", "end=none"]))
+    {'subject': 'Record ID', 'end': None}
+    """
+    return dict(arguments.column)
+
+
+def _column(text: str) -> tuple[str, str | None]:
+    ours, _, header = (part.strip() for part in text.partition("="))
+    if not ours or not header:
+        raise argparse.ArgumentTypeError(f"{text} is not our name and the sheet's header, like path=file")
+    return ours.lower(), None if header.lower() == "none" else header
