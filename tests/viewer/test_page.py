@@ -2,7 +2,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from running import write_recording
+from running import write_recording, write_sheet
 from viewing import drawn_box, recording, view
 
 from paintrace.cli import main
@@ -55,6 +55,17 @@ def test_a_gap_shows_no_face_and_the_arrows_step_out_of_it(browser, gappy):
         browser.press(key)
         assert browser.text("position") == position
         assert drawn_box(browser)
+
+
+def test_action_units_without_points_are_bars(browser):
+    write_sheet(
+        Path("units.csv"), [{"timestamp": i / 30, "AU04_r": i / 10, "AU06_r": 1, "AU09_r": 0} for i in range(30)]
+    )
+    browser.open(view("units.csv"))
+    assert "action units: 30 frames" in browser.text("about")
+    before = browser.value("element('bars').toDataURL()")
+    browser.choose("frame", 29)
+    assert browser.value("element('bars').toDataURL()") != before
 
 
 @pytest.mark.parametrize("width", [1280, 390])

@@ -2,12 +2,13 @@
 
 import math
 from dataclasses import dataclass
+from itertools import product
 from typing import Any, ClassVar
 
 import msgspec
 import numpy as np
 from msgspec import Struct
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from paintrace.errors import InputError
 from paintrace.methods.recommended.model import Model
@@ -20,7 +21,6 @@ from paintrace.trajectories.measures import HEAD_MOVEMENT, MEASURES, PAIN_INDEX,
 CALM_QUANTILE = 0.25  # of an action within a recording
 # A chart reaches at least this high, so that a still face looks still.
 LEAST_TOP = dict.fromkeys(MEASURES, 1.0) | {PAIN_INDEX: 2.0, HEAD_MOVEMENT: 30.0}
-_PERSON = "the person shown"
 
 
 class Window(Struct):
@@ -32,6 +32,8 @@ class Window(Struct):
     lower: float
     upper: float
     unfamiliar: bool
+    reasons: str
+    notes: str
 
 
 class Action(Struct):
@@ -62,23 +64,31 @@ class Scorer:
     notice: ClassVar[str] = NOTICE
 
     def __post_init__(self) -> None:
-        needs_reference = self.model.about.spec.calibration == "reference"
+        needs_reference = self.model.calibration == "reference"
         if needs_reference and not self.reference:
             raise InputError("This model compares a face with the same face at rest. Name one with `--reference`.")
         if self.reference and not needs_reference:
             raise InputError("This model uses no recording at rest. Leave out `--reference`.")
 
+    @property
+    def reading_as_scored(self) -> dict[str, Any]:
+        """The model's reading keys with the overrides, so that the page shows the frames that were scored."""
+        return asdict(self.model.about.reading) | self.reading
+
     def curves(self, sample: Sample, whole: Recording) -> Curves:
         """The scores are those of `predict`, and so keep to the sample's trim. The actions cover the whole."""
         low, high = self.model.about.scale
         digits = max(2 - math.floor(math.log10(high - low)), 0)
-        return Curves((low, high), digits, self._windows(sample), _actions(whole))
+        windows = self._windows(sample)
+        for window, note in product(windows, whole.notes):  # the page lists these once, for the whole recording
+            window.notes = window.notes.replace(note, "")
+        return Curves((low, high), digits, windows, _actions(whole))
 
     def _windows(self, sample: Sample) -> list[Window]:
-        samples, references = [replace(sample, subject=_PERSON)], []
+        samples, references = [replace(sample, subject=sample.sequence)], []
         if self.reference:
             references.append(f"{self.reference.sequence} (the reference)")  # it may be one of those shown
-            samples.append(replace(self.reference, sequence=references[0], subject=_PERSON))
+            samples.append(replace(self.reference, sequence=references[0], subject=sample.sequence))
         rows = score_samples(self.model, samples, references, window=self.window, **self.reading)
         return msgspec.convert(rows, list[Window])
 

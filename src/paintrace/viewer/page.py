@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import jinja2
 import msgspec
 from jinja2.utils import htmlsafe_json_dumps
+from msgspec.structs import replace
 
 from paintrace.errors import InputError, raise_problems
 from paintrace.files.progress import progress
@@ -29,6 +30,10 @@ def write_page(path: Path, samples: Sequence[Sample], reading: dict[str, Any], s
     """`reading` holds keywords of `read_recording`. The page holds faces, so it is its owner's alone."""
     if path.suffix.lower() not in (".html", ".htm"):
         raise InputError(f"{path} would not open as a page. End its name in .html.")
+    if scorer:
+        reading = reading | scorer.reading_as_scored
+        timeless_fps = reading.pop("fps")  # as a reading key it would also resample files that have times
+        samples = [replace(sample, fps=sample.fps or timeless_fps) for sample in samples]
     videos = [sample.sources[0] for sample in samples if is_video(sample.sources[0])]
     settings = PageSettings(reading, picture_stride(videos), scorer)
     templates = jinja2.Environment(loader=jinja2.PackageLoader("paintrace.viewer"), autoescape=True)

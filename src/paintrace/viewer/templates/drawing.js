@@ -43,7 +43,7 @@ function drawFace(canvas, face, frame, colouring, degrees) {
     pen.stroke();
   }
   // A dark rim keeps a dot visible on skin of any colour.
-  Object.assign(pen, { strokeStyle: INK, lineWidth: 1.5 });
+  Object.assign(pen, { strokeStyle: INK, lineWidth: 0.2 * radius });
   places.forEach((place, item) => {
     const inRegion = face.regions[item] !== "other";
     pen.fillStyle = colourOf(face, frame, item, colouring);

@@ -37,7 +37,7 @@ function openScene() {
 
 function actionRow(action) {
   const label = created("span", {}, `${action.title} `, created("output", { ariaLive: "off" }));
-  return created("div", { className: "action" }, created("canvas", { role: "img", ariaLabel: action.title }), label);
+  return created("div", { className: "action" }, label, created("canvas", { role: "img", ariaLabel: action.title }));
 }
 
 function showKey(id, colours) {
@@ -114,12 +114,12 @@ function showValues(frame) {
   scene.curves.actions.forEach(({ values, digits, unit }, row) => {
     readings[row].textContent = frame === null ? "" : values[frame].toFixed(digits) + unit;
   });
-  element("score").textContent = scoreText(scene.curves);
+  const scored = scene.curves.windows.findLast(({ start, end }) => start <= time + SAME_TIME && time < end);
+  element("score").textContent = scored ? scoreText(scored, scene.curves.digits) : "No score for this moment.";
+  element("reasons").textContent = scored ? `${scored.reasons} ${scored.notes}` : "";
 }
 
-function scoreText({ windows, digits }) {
-  const scored = windows.findLast(({ start, end }) => start <= time + SAME_TIME && time < end);
-  if (!scored) return "No score for this moment.";
+function scoreText(scored, digits) {
   const [score, lower, upper] = [scored.prediction, scored.lower, scored.upper].map((value) => value.toFixed(digits));
   const text = `${score} (${lower} to ${upper}) from ${rounded(scored.start, 1)} s to ${rounded(scored.end, 1)} s`;
   return scored.unfamiliar ? `${text}. Unlike anything in training: do not trust it.` : text;
