@@ -1,13 +1,13 @@
 """Names and paths that could put one person on both sides of a split."""
 
 import math
-import os
 import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from paintrace.datasets.drafts import DraftSample
+from paintrace.datasets.folders import real_paths
 from paintrace.errors import Problem
 from paintrace.recordings.sample import is_trim_file
 
@@ -79,11 +79,10 @@ def repeated_sequences(drafts: Sequence[DraftSample]) -> Iterator[str]:
 
 
 def shared_sources(drafts: Sequence[DraftSample]) -> Iterator[str]:
+    uses = [(source, draft) for draft in drafts for source in draft.sample.sources if not is_trim_file(source)]
     users = defaultdict(list)
-    for draft in drafts:
-        for source in draft.sample.sources:
-            if not is_trim_file(source):
-                users[os.path.realpath(source)].append(draft)
+    for path, (_, draft) in zip(real_paths(source for source, _ in uses), uses, strict=True):
+        users[path].append(draft)
     for path, group in users.items():
         if clash := _first_clash(group):
             other, draft = clash

@@ -1,8 +1,11 @@
 """Finding things in users' folders without opening a recording."""
 
+# ruff: noqa: PTH110, PTH113, PTH114, PTH118, PTH120  # on BioVid's 8,700 clips, pathlib would add half a second
+import os
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from functools import cache
 from pathlib import Path
 
 from paintrace.errors import InputError
@@ -40,7 +43,9 @@ def unreadable(error: OSError) -> str:
 
 def existing_spelling(path: str) -> str | None:
     """The path as the disk has it: a copy from macOS keeps its accents in another Unicode form."""
-    spellings = (path, unicodedata.normalize("NFC", path), unicodedata.normalize("NFD", path))
+    if os.path.exists(path):
+        return path
+    spellings = (unicodedata.normalize("NFC", path), unicodedata.normalize("NFD", path))
     return next((spelling for spelling in spellings if Path(spelling).exists()), None)
 
 
@@ -76,8 +81,8 @@ def with_trim_files(sources: tuple[str, ...]) -> tuple[str, ...]:
     ...     [Path(source).name for source in with_trim_files((f"{folder}/a.csv",))]
     ['a.csv', 'a.csv.clip.json']
     """
-    beside = [Path(source + joint + TRIM_ENDING) for source in sources for joint in (".", "/")]
-    return tuple(dict.fromkeys([*sources, *(str(path) for path in beside if path.is_file())]))
+    beside = [source + joint + TRIM_ENDING for source in sources for joint in (".", "/")]
+    return tuple(dict.fromkeys([*sources, *filter(os.path.isfile, beside)]))
 
 
 def trim_files(sources: Iterable[str]) -> list[str]:
@@ -100,12 +105,23 @@ def marked_simulated(paths: Iterable[str | Path]) -> bool:
     ...     marked_simulated([f"{folder}/p1/day1.csv"])
     True
     """
-    seen: set[Path] = set()
-    for path in paths:
-        for folder in (Path(path), Path(path).resolve()):
-            while folder not in seen:
-                if (folder / SIMULATED_MARKER).is_file():
-                    return True
-                seen.add(folder)
-                folder = folder.parent
+    given = list(map(os.fspath, paths))
+    seen: set[str] = set()
+    for path in (*given, *real_paths(given)):
+        while path not in seen:
+            if os.path.isfile(os.path.join(path, SIMULATED_MARKER)):
+                return True
+            seen.add(path)
+            path = os.path.dirname(path)
     return False
+
+
+def real_paths(paths: Iterable[str]) -> Iterator[str]:
+    """Each path with its links followed. A folder that many of them share is looked up once."""
+    real_folder = cache(os.path.realpath)
+    for path in paths:
+        folder, name = os.path.split(path)
+        if name in ("", ".", "..") or os.path.islink(path):
+            yield os.path.realpath(path)
+        else:
+            yield os.path.join(real_folder(folder), name)
