@@ -4,6 +4,7 @@ from numpy.testing import assert_array_equal
 
 from paintrace.errors import InputError
 from paintrace.recordings.layouts import BLENDSHAPE_NAMES
+from paintrace.recordings.readers import geometry
 from paintrace.simulate import simulate_cohort
 
 
@@ -90,3 +91,11 @@ def test_brow_lowering_follows_the_label_across_subjects(features):
 def test_bad_settings(keys):
     with pytest.raises(InputError, match=f"`{next(iter(keys))}` is"):
         simulate_cohort(**{"subjects": 2, "sequences": 2, "frames": 9} | keys)
+
+
+@pytest.mark.parametrize("features", ["2d", "3d", "mesh"])
+def test_readers_take_every_simulated_frame_for_a_face_the_right_way_round(features):
+    cohort = simulate_cohort(subjects=200, sequences=1, frames=4, features=features, signal=3)
+    for frame in np.concatenate([recording.points for recording in cohort.recordings]):
+        assert geometry.are_faces(frame[None])
+        assert (geometry.axis_signs(frame) == 1).all()

@@ -19,7 +19,7 @@ _PEOPLE, _CLIPS, _LABELS, _LAYOUT = range(4)
 
 @dataclass(frozen=True, kw_only=True)
 class Simulation:
-    """The size of a simulated data set, where None means the real one's, and how to write it."""
+    """The size of a simulated data set, where None means its usual one, and how to write it."""
 
     subjects: int | None = None
     sequences: int | None = None  # of each subject
