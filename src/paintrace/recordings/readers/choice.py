@@ -22,6 +22,7 @@ class Chooser:
 
     def __init__(self, request: Request) -> None:
         self._request = request
+        self._possible: dict[Source, list[Format]] = {}
         self._tracks: dict[tuple[Source, Format], Track] = {}
 
     def choose(self) -> tuple[Source, Track]:
@@ -45,7 +46,9 @@ class Chooser:
         return None
 
     def _read(self, source: Source, features: Features) -> Track | None:
-        possible = [kind for kind in FORMATS if kind.may_be(source)]
+        if source not in self._possible:
+            self._possible[source] = [kind for kind in FORMATS if kind.may_be(source)]
+        possible = self._possible[source]
         if possible and not any(features in kind.offers for kind in possible):
             return None
         kind = _identify(source, possible, features)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from paintrace.errors import InputError
-from paintrace.recordings.readers import geometry, limits
+from paintrace.recordings.readers import face_shape, geometry, limits
 from paintrace.recordings.readers.blendshapes import are_empty
 from paintrace.recordings.readers.timing import Timeline, frames_text, is_even, window
 from paintrace.recordings.readers.track import Track, Trim
@@ -31,7 +31,7 @@ def clean(track: Track, line: Timeline, trims: Sequence[Trim], fps: float | None
         raise InputError(f"has no usable frame ({because}). Track it again, or leave it out of the study.")
 
     if track.points is not None:
-        geometry.check_faces(geometry.some_faces(track.points, rows[usable]))
+        face_shape.check_faces(geometry.some_faces(track.points, rows[usable]))
 
     known = times[usable]
     gaps = _skipped(np.diff(known), line.period)
@@ -54,7 +54,7 @@ def clean(track: Track, line: Timeline, trims: Sequence[Trim], fps: float | None
         notes.append(f"Filled {frames_text(bridged)} in gaps of up to {max_gap:g} s.")
     if left_out:
         notes.append(f"Left out {frames_text(left_out)} at the ends or in gaps over {max_gap:g} s.")
-    if points is not None and (signs := geometry.axis_signs(points[len(points) // 2])).min() < 0:
+    if points is not None and (signs := face_shape.axis_signs(points[len(points) // 2])).min() < 0:
         points *= signs.astype(points.dtype)
         axes = " and ".join("xyz"[axis] for axis in np.flatnonzero(signs < 0))
         notes.append(f"Reversed {axes}, so that x points right, y down and z away.")

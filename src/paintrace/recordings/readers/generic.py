@@ -4,7 +4,7 @@ import numpy as np
 
 from paintrace.errors import InputError
 from paintrace.recordings.layouts import ARKIT1220, MEDIAPIPE468, POINT_LAYOUTS
-from paintrace.recordings.readers import geometry, holistic, limits
+from paintrace.recordings.readers import face_shape, geometry, holistic, limits
 from paintrace.recordings.readers.track import Request, Track
 
 # Numbers per frame -> dimensions. No count fits two layouts.
@@ -30,7 +30,7 @@ def from_unnamed_columns(values: np.ndarray, request: Request, notes: list[str])
     }
     points = orders.pop(order)
     ((other_order, other),) = orders.items()
-    if not geometry.are_faces(geometry.some_faces(points)) and geometry.are_faces(geometry.some_faces(other)):
+    if not face_shape.are_faces(geometry.some_faces(points)) and face_shape.are_faces(geometry.some_faces(other)):
         raise InputError(f"shows a face only in the other column order. Set `column_order` to `{other_order}`.")
     return points
 
@@ -62,7 +62,7 @@ def set_points(track: Track, points: np.ndarray, request: Request) -> None:
 def _image_size(request: Request, faces: np.ndarray, what: str) -> tuple[float, float]:
     size = request.image_size()
     if size is None:
-        geometry.check_faces(faces[..., :2])  # the size would not mend that
+        face_shape.check_faces(faces[..., :2])  # the size would not mend that
         raise InputError(
             f"has {what} divided by the image's size, which distorts the face. Set `image_size` to the "
             "video's [width, height], or to [1, 1] if all axes already have one unit."

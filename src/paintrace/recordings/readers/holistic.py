@@ -6,7 +6,7 @@ import numpy as np
 
 from paintrace.errors import InputError
 from paintrace.recordings.layouts import MEDIAPIPE468, MEDIAPIPE478
-from paintrace.recordings.readers import geometry
+from paintrace.recordings.readers import face_shape, geometry
 
 NOTE = "Took the face from among MediaPipe Holistic's points."
 _BODY_POINTS = 33
@@ -39,7 +39,7 @@ def face_in(values: np.ndarray) -> np.ndarray:
     for first, face, each in _places(values.shape[1]):
         points = values[:, first : first + face * each].reshape(len(values), face, each)[..., :3]
         faces = geometry.some_faces(points)
-        if len(faces) and geometry.are_faces(faces[..., :2]):
+        if len(faces) and face_shape.are_faces(faces[..., :2]):
             return points
     raise InputError(
         "has as many numbers as MediaPipe Holistic gives, but no run of them forms a face. "

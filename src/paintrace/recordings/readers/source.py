@@ -44,10 +44,11 @@ class Source:
         self._cleanup = cleanup
         self._files_by_ending: dict[str, list[str]] = {}
         self.encrypted = path.lower().endswith(".gpg")
-        self.name = Path(path).name.lower().removesuffix(".gpg").removesuffix(".gz")
+        self._file = Path(path)
+        self.name = self._file.name.lower().removesuffix(".gpg").removesuffix(".gz")
         with self.blamed():
-            self.is_folder = Path(path).is_dir()
-            if not self.is_folder and not Path(path).is_file():
+            self.is_folder = self._file.is_dir()
+            if not self.is_folder and not self._file.is_file():
                 raise InputError("no such file or folder. Check the path.")
         self.is_zip = not self.is_folder and self.name.endswith(".zip")
         self.is_file: bool = not self.is_folder and not self.is_zip
@@ -80,7 +81,9 @@ class Source:
 
     @cached_property
     def _listing(self) -> tuple[list[str], str]:
-        names = sorted([self.name] if self.is_file else self._entries if self.is_zip else self._walk())
+        if self.is_file:
+            return [self.name], self.name
+        names = sorted(self._entries if self.is_zip else self._walk())
         return names, "\0".join(names).lower()
 
     def _walk(self) -> list[str]:
@@ -131,8 +134,8 @@ class Source:
         return Table(self.read(self.name))
 
     def _content(self, most_bytes: int) -> bytes:
-        limits.check_bytes(Path(self.path).stat().st_size, most_bytes, "the file")
-        content = gpg.decrypt(self.path, most_bytes) if self.encrypted else Path(self.path).read_bytes()
+        limits.check_bytes(self._file.stat().st_size, most_bytes, "the file")
+        content = gpg.decrypt(self.path, most_bytes) if self.encrypted else self._file.read_bytes()
         if self.path.lower().removesuffix(".gpg").endswith(".gz"):
             content = gzip.GzipFile(fileobj=io.BytesIO(content)).read(most_bytes + 1)
             limits.check_bytes(len(content), most_bytes, "the unpacked file")
@@ -140,7 +143,7 @@ class Source:
 
     @cached_property
     def _zip(self) -> zipfile.ZipFile:
-        limits.check_bytes(Path(self.path).stat().st_size, limits.MOST_ZIP_BYTES, "the zip")
+        limits.check_bytes(self._file.stat().st_size, limits.MOST_ZIP_BYTES, "the zip")
         archive = io.BytesIO(self._content(limits.MOST_ZIP_BYTES)) if self.encrypted else self.path
         return self._cleanup.enter_context(zipfile.ZipFile(archive))
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from paintrace.errors import InputError
 from paintrace.recordings.people import ABSENT, follow_largest
-from paintrace.recordings.readers import geometry, limits
+from paintrace.recordings.readers import face_shape, geometry, limits
 from paintrace.recordings.readers.formats.lee import video_information
 from paintrace.recordings.readers.frame_files import UNREADABLE, in_frame_order
 from paintrace.recordings.readers.source import Source
@@ -146,7 +146,7 @@ def _has_one_divisor(faces: np.ndarray, factors: np.ndarray) -> bool:
     """The file does not record the mode, but the wrong one gives proportions that no face has."""
     if (faces * factors.max() > 1.02 * factors).any():  # it would lie outside the image
         return False
-    as_stored, stretched = geometry.frontal_proportion(faces), geometry.frontal_proportion(faces * factors)
+    as_stored, stretched = face_shape.frontal_proportion(faces), face_shape.frontal_proportion(faces * factors)
     if as_stored is None or stretched is None:
         return False
     least, most = _PROPORTIONS
