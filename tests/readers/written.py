@@ -114,11 +114,11 @@ def one_person(points):
     return with_confidence(points)[:, None]
 
 
-def write_livelink(path, values, names=None, step=1, first_frame=0, counts=None):
+def write_livelink(path, values, names=None, step=1, first_frame=0, counts=None, rate=60):
     names = names or [name[0].upper() + name[1:] for name in BLENDSHAPE_NAMES]
     rows = []
     for index, row in enumerate(values):
-        seconds, frame = divmod(first_frame + index * step, 60)
+        seconds, frame = divmod(first_frame + index * step, rate)
         timecode = f"{seconds // 3600 % 24:02}:{seconds // 60 % 60:02}:{seconds % 60:02}:{frame:02}.250"
         rows.append([timecode, 61 if counts is None else counts[index], *row, -0.2])
     return write_csv(path, ["Timecode", "BlendShapeCount", *names, "HeadYaw"], rows)

@@ -93,13 +93,17 @@ def read_recording(
     return _read(sample, features, reading, reading.fps, add_blendshapes=features == "auto")
 
 
-def read_sample(sample: Sample, features: Features, reading: Reading, fps: float | None = None) -> Recording:
-    """One row of a data set at the study's frame rate, with the features asked for and any action units.
+def read_sample(
+    sample: Sample, features: Features, reading: Reading, fps: float | None = None, own_rate: bool = False
+) -> Recording:
+    """One row of a data set, with the features asked for and any action units.
 
-    `fps` is another rate to bring it to. Unlike `reading.fps`, it says nothing about a source without times.
-    Raises `MissingFeatureError` if sound sources lack the features, and `InputError` on bad input.
+    It is brought to the study's frame rate, or to `fps`, or left at its `own_rate`. Unlike `reading.fps`, `fps` says
+    nothing about a source without times. Raises `MissingFeatureError` if sound sources lack the features, and
+    `InputError` on bad input.
     """
-    return _read(sample, features, reading, fps or reading.fps or DEFAULT_FPS, add_blendshapes=False)
+    rate = None if own_rate else (fps or reading.fps or DEFAULT_FPS)
+    return _read(sample, features, reading, rate, add_blendshapes=False)
 
 
 def _read(sample: Sample, features: Features, reading: Reading, fps: float | None, add_blendshapes: bool) -> Recording:

@@ -85,8 +85,8 @@ def _seconds(table: Table, column: int, role: Role, numbers: np.ndarray | None, 
     if plain_name(table.header[column]) not in _UNQUALIFIED and _are_durations(values, numbers):
         return None
     per_second = role.per_second or 1
-    step = _usual_step(values)
-    if step != 1 or per_second == 1:
+    step = _usual_step(values if numbers is None else values[np.unique(numbers, return_index=True)[1]])
+    if role.per_second is None or step / per_second > _LONGEST_PERIOD:
         per_second = unix_unit(values) or per_second
     if per_second == 1e3 and 0.002 < step < 0.5:  # LibreFace writes seconds into `frame_time_in_ms`
         per_second = 1
@@ -100,8 +100,10 @@ def _seconds(table: Table, column: int, role: Role, numbers: np.ndarray | None, 
     return seconds
 
 
-def _text_seconds(table: Table, column: int, role: Role, request: Request) -> np.ndarray:
+def _text_seconds(table: Table, column: int, role: Role, request: Request) -> np.ndarray | None:
     texts, indices = table.levels(column)
+    if len(texts) == 1:  # such as the date, or the name of a visit
+        return None
     if timecodes := Timecodes.of(texts):
         rate = timecode_rate(timecodes, request)
         if rate is None:

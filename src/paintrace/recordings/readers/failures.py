@@ -69,14 +69,16 @@ def _flagged(table: Table, column: int, role: Role, rows: slice | np.ndarray) ->
             raise question(label, "may mark the frames in which tracking failed", "found", "failed")
         return None
     if role.kind == "found":
-        return f"{label} is 0", ~(values > 0)
+        return f"{label} is 0", ~(values >= 0.5)
+    if not role.given and np.nanmax(values) > 1:
+        raise question(label, "may mark the frames in which tracking failed, or count them", "failed")
     return f"{label} is set", np.nan_to_num(values) != 0
 
 
 def _flagged_in_words(table: Table, column: int, role: Role) -> tuple[str, np.ndarray] | None:
     """Cells such as `ok` and `lost` say themselves which way the flag goes."""
     texts, indices = table.levels(column)
-    if len(texts) == 1 and not role.sure:
+    if not role.sure and (len(texts) == 1 or not any(map(_is_about_tracking, texts))):
         return None
     failed = [_says_failed(text, role) for text in texts]
     if None in failed:
@@ -84,6 +86,11 @@ def _flagged_in_words(table: Table, column: int, role: Role) -> tuple[str, np.nd
         doubt = f"may mark the frames in which tracking failed, but holds {text[:40]!r} rather than 1 or 0"
         raise question(table.label(column), doubt)
     return f"{table.label(column)} says so", np.array(failed)[indices]
+
+
+def _is_about_tracking(text: str) -> bool:
+    role = guess_role(text)
+    return role is not None and role.kind in ("found", "failed")
 
 
 def _says_failed(text: str, role: Role) -> bool | None:

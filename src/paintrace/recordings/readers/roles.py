@@ -51,7 +51,9 @@ _SURE: dict[Kind, str] = {
     "frame": _phrase("frames?", f"{_NUMBER} i video source image") + "|(?:image|img)" + _any_of(_NUMBER),
     "image": "(?:image|img|file|picture)(?:file)?(?:name|path)?|frame(?:file|name|filename|path)",
     "face": "(?:face|person|track|instance)(?:id|index|idx|number|num)|track|person|individual",
-    "found": _phrase("success successful detected found tracked valid ok present visible hasface", _SUBJECTS)
+    "found": _phrase(
+        "success successful detected found tracked valid ok present visible has(?:face|landmarks)", _SUBJECTS
+    )
     + "|(?:n|num|numberof)faces(?:detected)?|facecount",
     "failed": _phrase(
         "failed fail failure missing lost invalid dropped noface not(?:detected|found|tracked)", _SUBJECTS
@@ -64,14 +66,15 @@ _SURE: dict[Kind, str] = {
 _SUSPECT: dict[Kind, str] = {
     "time": "time|stamp|clock|elapsed|epoch|unix|^pts|sec(?:ond)?s?$|milli|zeit|temps|tiempo|tempo|tijd|^t$",
     "frame": "frame|^frm|^bild|^index$|^idx$",
-    "confidence": "conf|score|likeli|prob|certain|quality|reliab",
-    "found": """succe|detect|found|track|valid|present|visible|status|state|flag|fail|miss|lost|drop|error|occlu|usable
-        |good|bad|reject|exclu|skip|interpol|^ok|ok$|^face$|^keep$""".replace(" ", "").replace("\n", ""),
+    "confidence": "conf|score|likeli|prob|certain|quality|reliab|accura|trust|^weight$|^[pcq]$",
+    "found": "succe|erfolg|detect|found|track|valid|present|visible|seen|lock|status|state|flag|fail|miss|lost|drop"
+    "|error|occlu|usable|good|bad|accept|reject|[ie][nx]clu|skip|interpol|^ok|ok$|^(?:is|no)?face$|^keep$|^use$",
 }
 # A flag or a score of one of these says nothing about whether the face was tracked.
 _OTHER_TOPICS = re.compile(
     r"blink|eye|iris|pupil|gaze|hand|pose|body|head|smile|yawn|mouth|speech|speak|voice|audio|emotion|expression|pain"
     r"|pspi|vas$|^au\d|label|class|identity|gender|^age|anger|angry|disgust|fear|happ|sad|surprise|neutral|drows"
+    r"|pitch|yaw|roll"
 )
 
 
@@ -96,10 +99,11 @@ def guess_role(name: str) -> Role | None:
             return Role(kind)
     if {"ms", "ts", "t"} & set(words_of(name)):
         return Role("time", sure=False)
+    is_other_topic = bool(_OTHER_TOPICS.search(plain))
     for kind, pattern in _SUSPECT.items():
-        if re.search(pattern, plain) and (kind in ("time", "frame") or not _OTHER_TOPICS.search(plain)):
+        if re.search(pattern, plain) and (kind in ("time", "frame") or not is_other_topic):
             return Role(kind, sure=False)
-    return None
+    return Role("ignore") if is_other_topic else None
 
 
 def given_roles(header: tuple[str, ...], given: Mapping[str, ColumnRole]) -> dict[int, Role]:

@@ -47,6 +47,8 @@ def row_track(header: Header, request: Request, is_long: bool = False, counted: 
             track.times = track.numbers / fps
         else:
             has_frames = numbers is not None
+            if not has_frames and not is_long:
+                _check_one_face(header, track.face_ids)
             check_suspects(table, header.unexplained, header.roles, track.numbers, has_frames, request.timeless_fps)
     track.failures = row_failures(table, header.roles, request, header.dialect.min_confidence, counted)
     return track
@@ -122,6 +124,13 @@ def _face_ids(header: Header) -> np.ndarray | None:
         numbers = header.table.column_if_numbers(column)
         return header.table.levels(column)[1] if numbers is None else np.nan_to_num(numbers, nan=-1)
     return None
+
+
+def _check_one_face(header: Header, face_ids: np.ndarray | None) -> None:
+    """Where rows are taken for frames, a face that comes back after another would make the two one person."""
+    if face_ids is not None and np.count_nonzero(np.diff(face_ids)) >= len(np.unique(face_ids)):
+        label = header.table.label(next(iter(header.of("face"))))
+        raise InputError(f"has several faces in {label}, but no column that says which frame each is in. Add `frame`.")
 
 
 def _stated_rate(header: Header) -> float | None:

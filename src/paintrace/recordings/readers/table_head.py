@@ -13,6 +13,7 @@ _MOST_COLUMNS = 10_000
 _LONGEST_LINE = 100 * _MOST_COLUMNS
 _LONGEST_TITLE = 30  # cells
 _SAMPLED_CELLS = 24
+_UNIT = re.compile(r"\D{1,16}")
 _WORD = re.compile(r'"[^"]*"|\S+')
 
 
@@ -49,6 +50,8 @@ def read_head(text: str) -> Head:
         return Head(delimiter, (), len(cells), number - 1)
     if cells[0] == "scorer":
         number, cells = _deeplabcut_header(list(rest)) or first
+    elif (below := next(rest, None)) and _are_units(below[1]):
+        number = below[0]
     return Head(delimiter, tuple(cells), len(cells), number)
 
 
@@ -79,6 +82,11 @@ def _is_header(cells: list[str]) -> bool:
         return True
     sample = filled[:: len(filled) // _SAMPLED_CELLS + 1]
     return sum(is_missing(cell) or as_number(cell) is not None for cell in sample) < len(sample) / 4
+
+
+def _are_units(cells: list[str]) -> bool:
+    """A line such as "s, px, px" under the names."""
+    return any(cells) and all(_UNIT.fullmatch(cell) and not is_missing(cell) for cell in cells if cell)
 
 
 def _deeplabcut_header(lines: list[tuple[int, list[str]]]) -> tuple[int, list[str]] | None:

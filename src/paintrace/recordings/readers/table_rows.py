@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import repeat
 
 import numpy as np
@@ -38,10 +39,11 @@ def read_rows(text: str, head: Head, most_rows: int) -> Rows:
 
     numbers, count, next_number = [], 0, head.lines + 1
     for piece in _pieces(text, start, end):
+        piece = _simplified(piece, head.delimiter)
         lines = piece.split("\n")
         kept = np.arange(next_number, next_number + len(lines), dtype=np.int32)
         next_number += len(lines)
-        is_plain = _is_plain(piece, lines, head)
+        is_plain = _is_plain(piece, lines, rows.delimiter, head.width)
         if not is_plain:
             lines, kept = _filled_lines(lines, kept, rows)
         count += len(lines)
@@ -64,12 +66,24 @@ def _pieces(text: str, start: int, end: int) -> Iterator[str]:
         start = stop
 
 
-def _is_plain(piece: str, lines: list[str], head: Head) -> bool:
+def _simplified(piece: str, delimiter: str) -> str:
+    """With tabs for runs of spaces, and without quotes if none of them protects anything."""
+    if delimiter == SPACES:
+        split = partial(cells_of, delimiter=SPACES) if '"' in piece else str.split
+        return "\n".join(map("\t".join, map(split, piece.split("\n"))))
+    if '"' not in piece:
+        return piece
+    parts = piece.split('"')
+    quoted = "".join(parts[1::2])
+    return piece if delimiter in quoted or "\n" in quoted else "".join(parts)
+
+
+def _is_plain(piece: str, lines: list[str], delimiter: str, width: int) -> bool:
     """Whether these lines are already as `Rows` keeps them."""
-    if head.delimiter == SPACES or '"' in piece or "#" in piece:
+    if '"' in piece or "#" in piece:
         return False
-    widths_fit = set(map(str.count, lines, repeat(head.delimiter))) == {head.width - 1}
-    return widths_fit and all(map(str.strip, lines, repeat(head.delimiter + " ")))
+    widths_fit = set(map(str.count, lines, repeat(delimiter))) == {width - 1}
+    return widths_fit and all(map(str.strip, lines, repeat(delimiter + " ")))
 
 
 def _filled_lines(lines: list[str], numbers: np.ndarray, rows: Rows) -> tuple[list[str], np.ndarray]:
@@ -86,9 +100,9 @@ def _filled_lines(lines: list[str], numbers: np.ndarray, rows: Rows) -> tuple[li
 
 def _complete(line: str, number: int, head: Head, delimiter: str) -> str:
     """The line unquoted, with one cell per column: a cell too many or too few would shift the rest."""
-    if delimiter == head.delimiter and '"' not in line and line.count(delimiter) == head.width - 1:
+    if '"' not in line and line.count(delimiter) == head.width - 1:
         return line
-    cells = cells_of(line, head.delimiter)
+    cells = cells_of(line, delimiter)
     lacks_only_trailing = len(cells) == head.width - 1 and head.names[-1:] == ("",)
     holds_only_time = len(cells) <= 2 < head.width // 4  # a frame without a face
     too_few = len(cells) < head.width and not lacks_only_trailing and not holds_only_time

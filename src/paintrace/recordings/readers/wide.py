@@ -43,6 +43,7 @@ def read_rows(header: Header, request: Request, adjust: Callable[[np.ndarray], n
         track.blendshapes = in_standard_order([table.header[column] for column in shapes], table.numbers(shapes))
     if point_set:
         points = _points(header, point_set)
+        _check_filled(points, header, point_set)
         set_points(track, adjust(points) if adjust else points, request)
         _set_confidences(track, header, point_set, request)
     return track
@@ -77,6 +78,14 @@ def points_in_picture(header: Header) -> np.ndarray | None:
 
 def _points(header: Header, point_set: PointSet) -> np.ndarray:
     return header.table.numbers(point_set.columns).reshape(len(header.table), -1, point_set.dimensions)
+
+
+def _check_filled(points: np.ndarray, header: Header, point_set: PointSet) -> None:
+    if len(point_set.numbers) in POINT_LAYOUTS and np.isnan(points[0]).any():
+        empty = np.isnan(points).all(axis=0).ravel()
+        if empty.any() and not empty.all():
+            label = header.table.label(point_set.columns[empty.argmax()])
+            raise InputError(f"has no value in the column {label}, and each frame needs all its points. Save it again.")
 
 
 def _set_confidences(track: Track, header: Header, point_set: PointSet, request: Request) -> None:
