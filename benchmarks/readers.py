@@ -9,22 +9,31 @@ from pathlib import Path
 
 import numpy as np
 
+from paintrace.recordings.layouts import OPENPOSE70, UNBC66, Layout
 from paintrace.recordings.readers import read_recording
+from paintrace.simulate.face import neutral_face
 
 UNBC_FILES, UNBC_SEQUENCES, SEQUENCES_PER_SUBJECT = 48_398, 200, 8
 OPENPOSE_CLIPS, OPENPOSE_FRAMES = 20, 138
 RNG = np.random.default_rng(0)
 
 
-def keypoints(count: int) -> list[float]:
-    """With OpenPose's six significant digits."""
-    values = RNG.uniform([100, 100, 0.5], [900, 900, 1], (count, 3))
+def face(layout: Layout) -> np.ndarray:
+    """(landmarks, 2) in pixels, since the readers refuse points that form no face."""
+    pixels = 500 + neutral_face()[list(layout.standard), :2] * [2000, -2000]
+    return pixels + RNG.normal(size=pixels.shape)
+
+
+def keypoints(points: np.ndarray) -> list[float]:
+    """With confidences, and OpenPose's six significant digits."""
+    values = np.column_stack([points, RNG.uniform(0.5, 1, len(points))])
     return [float(f"{value:.6g}") for value in values.ravel()]
 
 
 def write_openpose(folder: Path) -> Path:
     folder.mkdir()
-    person = {"person_id": [-1], "pose_keypoints_2d": keypoints(25), "face_keypoints_2d": keypoints(70)}
+    body = keypoints(RNG.uniform(100, 900, (25, 2)))
+    person = {"person_id": [-1], "pose_keypoints_2d": body, "face_keypoints_2d": keypoints(face(OPENPOSE70))}
     person |= {f"{part}_keypoints_2d": [] for part in ("hand_left", "hand_right")}
     person |= {f"{part}_keypoints_3d": [] for part in ("pose", "face", "hand_left", "hand_right")}
     text = json.dumps({"version": 1.3, "people": [person]}, separators=(",", ":"))
@@ -35,7 +44,7 @@ def write_openpose(folder: Path) -> Path:
 
 def write_aam(folder: Path, frames: int) -> Path:
     folder.mkdir()
-    text = "".join(f"{x:16.7e}{y:16.7e}\n" for x, y in RNG.uniform(50, 250, (66, 2)))
+    text = "".join(f"{x:16.7e}{y:16.7e}\n" for x, y in face(UNBC66))
     for frame in range(1, frames + 1):
         (folder / f"ll042t1aaaff{frame:03}_aam.txt").write_text(text)
     return folder

@@ -15,9 +15,9 @@ POINTS = SOUND[FRAMES] + 200 * (LOST | UNSURE)[:, None, None]
 SECONDS = FRAMES / 25
 COLUMNS = {"frame": FRAMES, "time": SECONDS, "success": 1 - LOST, "confidence": np.where(UNSURE, 0.05, 0.9)}
 KNOWN_NAMES = {
-    "frame": {name: FRAMES for name in ("frame", "Frame No.", "frame_id", "FRAME_IDX", "image_index", "frameCount")},
-    "time": {name: SECONDS for name in ("time", "Time (s)", "timestamp_sec", "t", "elapsed", "pts_time", "seconds")}
-    | {name: FRAMES * 40 for name in ("timestamp_ms", "Time [ms]", "pos_msec", "frame_time_in_ms", "millis")}
+    "frame": dict.fromkeys(("frame", "Frame No.", "frame_id", "FRAME_IDX", "image_index", "frameCount"), FRAMES),
+    "time": dict.fromkeys(("time", "Time (s)", "timestamp_sec", "t", "elapsed", "pts_time", "seconds"), SECONDS)
+    | dict.fromkeys(("timestamp_ms", "Time [ms]", "pos_msec", "frame_time_in_ms", "millis"), FRAMES * 40)
     | {"time (µs)": FRAMES * 40_000, "unix_time": 1_700_000_000_000 + FRAMES * 40}
     | {
         "DateTime": [
@@ -25,16 +25,16 @@ KNOWN_NAMES = {
             for n in FRAMES
         ]
     },
-    "success": {name: 1 - LOST for name in ("success", "detected", "face_found", "is_valid", "Tracked", "n_faces")}
+    "success": dict.fromkeys(("success", "detected", "face_found", "is_valid", "Tracked", "n_faces"), 1 - LOST)
     | {"has_face": ~LOST, "no_face": LOST, "tracking_lost": LOST * 1, "status": np.where(LOST, "lost", "ok")},
-    "confidence": {name: COLUMNS["confidence"] for name in ("confidence", "conf", "Detection Score", "likelihood")}
+    "confidence": dict.fromkeys(("confidence", "conf", "Detection Score", "likelihood"), COLUMNS["confidence"])
     | {"confidence (%)": np.where(UNSURE, 5, 90)},
 }
 DOUBTFUL_NAMES = {
-    "frame": {name: FRAMES for name in ("idx", "sample", "frame_of_video")},
+    "frame": dict.fromkeys(("idx", "sample", "frame_of_video"), FRAMES),
     "time": {"Zeit": SECONDS, "offset": SECONDS, "pts": FRAMES * 40, "timestamp": FRAMES * 40, "k": FRAMES * 40},
     "success": {"state": 1 - LOST, "flag": LOST * 1, "occluded": LOST, "face": 1 - LOST, "usable": ~LOST},
-    "confidence": {name: COLUMNS["confidence"] for name in ("score", "quality", "prob")},
+    "confidence": dict.fromkeys(("score", "quality", "prob"), COLUMNS["confidence"]),
 }
 BYSTANDERS = {
     "note": ["fine"] * 12,

@@ -66,7 +66,7 @@ class Chooser:
         points, confidences = track.points, track.confidences
         if points is None:
             return None
-        geometry.check_layout(points)
+        geometry.check_layout(points.shape[1])
         _, size, dimensions = points.shape
         is_mesh = dimensions == 3 and size >= MEDIAPIPE468.size
         if self._request.features == "2d" and size in (MEDIAPIPE468.size, MEDIAPIPE478.size):

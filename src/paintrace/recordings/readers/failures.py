@@ -8,6 +8,7 @@ from paintrace.recordings.readers.table import Table, plain_name
 from paintrace.recordings.readers.track import Request
 
 _HIGHEST_CONFIDENCE = 1.5  # OpenPose's overshoot 1
+_CODES = (-1, 0, 1, 2, 3)  # what a flag or a tracker's status may hold
 _UNFILLED = ("visibility", "presence")  # MediaPipe leaves these at 0 for a face
 
 
@@ -65,8 +66,9 @@ def _flagged(table: Table, column: int, role: Role, rows: slice | np.ndarray) ->
         return None
     if not role.sure:
         levels = np.unique(values[rows])
-        if len(levels) > 1 and (np.isnan(levels) | np.isin(levels, (-1, 0, 1, 2, 3))).all():
-            raise question(label, "may mark the frames in which tracking failed", "found", "failed")
+        if len(levels) > 1 and (np.isnan(levels) | np.isin(levels, _CODES)).all():
+            doubt = "may mark the frames in which tracking failed, or number the faces"
+            raise question(label, doubt, "found", "failed", "face")
         return None
     if role.kind == "found":
         return f"{label} is 0", ~(values >= 0.5)

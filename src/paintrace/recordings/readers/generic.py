@@ -48,7 +48,7 @@ def set_points(track: Track, points: np.ndarray, request: Request) -> None:
         track.notes.append(holistic.NOTE)
         points = holistic.face_in(points.reshape(len(points), -1))
     points = _without_centroid(points[..., :3], track.notes)  # a fourth is MediaPipe's unused visibility
-    geometry.check_layout(points)
+    geometry.check_layout(points.shape[1])
     faces = geometry.some_faces(points)
     if len(faces) and points.shape[1] != ARKIT1220.size:  # which is in metres
         if geometry.is_normalised(faces) and (request.reading.image_size or _lies_in_an_image(faces)):

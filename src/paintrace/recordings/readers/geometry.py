@@ -11,11 +11,11 @@ _LARGEST_NORMALISED = 2.0
 _SAMPLED_FRAMES = 16
 
 
-def check_layout(points: np.ndarray) -> None:
-    if points.shape[1] not in POINT_LAYOUTS:
+def check_layout(count: int) -> None:
+    if count not in POINT_LAYOUTS:
         sizes = ", ".join(map(str, POINT_LAYOUTS))
         raise InputError(
-            f"has {points.shape[1]} points per frame, and such a layout is not supported. The known ones have {sizes}: "
+            f"has {count} points per frame, and such a layout is not supported. The known ones have {sizes}: "
             "save all the points of one of those trackers, and no others."
         )
 

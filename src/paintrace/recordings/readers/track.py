@@ -67,6 +67,10 @@ class Request:
     timeless_fps: float | None = None  # the rate that the user gave for a source without times
     applied: set[str] = field(default_factory=set)  # the keys of `reading` that a format has acted on
 
+    @property
+    def wants_points(self) -> bool:
+        return self.features not in ("blendshapes", "action_units")
+
     def image_size(self) -> tuple[float, float] | None:
         self.applied.add("image_size")
         return self.reading.image_size

@@ -6,10 +6,9 @@ import numpy as np
 
 from paintrace.errors import InputError
 from paintrace.recordings.layouts import POINT_LAYOUTS, UNBC66
-from paintrace.recordings.readers import holistic, limits
+from paintrace.recordings.readers import geometry, holistic, limits
 from paintrace.recordings.readers.blendshapes import in_standard_order
 from paintrace.recordings.readers.columns import PointSet, words_of
-from paintrace.recordings.readers.faces import one_face_a_frame
 from paintrace.recordings.readers.failures import as_shares, could_be_confidences
 from paintrace.recordings.readers.generic import set_points
 from paintrace.recordings.readers.header import Header
@@ -21,18 +20,14 @@ _CONFIDENCE_WORDS = {"score", "prob", "probability", "vis", "v", "c"}  # beside 
 _POINT_COUNTS = {*POINT_LAYOUTS, *(size + 1 for size in POINT_LAYOUTS), *holistic.POINT_COUNTS}  # one may be a centroid
 
 
-def read_wide(header: Header, request: Request, adjust: Callable[[np.ndarray], np.ndarray] | None = None) -> Track:
-    """`adjust` corrects the points of all rows, as (rows, landmarks, 2 or 3), for a tracker's own habits."""
-    track = read_rows(header, request, adjust)
-    return one_face_a_frame(track, header.dialect.several_faces, lambda: points_in_picture(header))
-
-
 def read_rows(header: Header, request: Request, adjust: Callable[[np.ndarray], np.ndarray] | None = None) -> Track:
-    """A track with an entry for each row, in the table's order."""
+    """A track with an entry for each row, in the table's order.
+
+    `adjust` corrects the (rows, landmarks, 2 or 3) points for a tracker's own habits.
+    """
     table, columns = header.table, header.columns
     table.most_rows = limits.MOST_FRAMES
-    wants_points = request.features not in ("blendshapes", "action_units")
-    point_set = best_point_set(header, 3 if request.features in ("3d", "mesh") else 2) if wants_points else None
+    point_set = best_point_set(header, 3 if request.features in ("3d", "mesh") else 2) if request.wants_points else None
     shapes = columns.blendshapes if request.features in ("auto", "blendshapes") else []
     table.load([*header.numeric, *columns.action_units.values(), *shapes, *(point_set.columns if point_set else [])])
 
@@ -63,7 +58,9 @@ def best_point_set(header: Header, dimensions: int) -> PointSet | None:
     best = ranked[0]
     if len(best.numbers) < UNBC66.size - 1 and (columns.blendshapes or columns.action_units or header.dialect.tracker):
         return None  # such as the gaze, or the points of the eyes
-    if len(ranked) > 1 and rank(ranked[1]) == rank(best) and len(best.numbers) in _POINT_COUNTS:
+    if len(best.numbers) not in _POINT_COUNTS:
+        geometry.check_layout(len(best.numbers))
+    if len(ranked) > 1 and rank(ranked[1]) == rank(best):
         raise InputError(
             f"has two sets of points, such as `{best.example}` and `{ranked[1].example}`. Keep one face per file, "
             'or leave a set out with a pattern in `column_roles`, as in {"other_*": ignore}.'

@@ -41,7 +41,7 @@ def _read(source: Source, request: Request) -> Track:
     table = source.table
     if not table.has("x", "y"):
         return _read_blendshapes(table, request)
-    if request.features == "blendshapes":
+    if not request.wants_points:
         return Track(numbers=np.arange(0))
     landmark = table.find(*_LANDMARK_NAMES)
     if landmark is None:
@@ -62,7 +62,7 @@ def _read(source: Source, request: Request) -> Track:
 def _read_blendshapes(table: Table, request: Request) -> Track:
     name, score = table.find(*_BLENDSHAPE_NAMES), table.find(*_SCORE_NAMES)
     assert name is not None and score is not None
-    header = _header(table, request, dict.fromkeys((*_SCORE_NAMES, "index"), Role("ignore")))
+    header = _header(table, request, dict.fromkeys((*_BLENDSHAPE_NAMES, *_SCORE_NAMES, "index"), Role("ignore")))
     track, entries = _entries(header, request, None)
     names, slots = table.levels(name)
     track.blendshapes = in_standard_order(names, _spread(entries, slots, table.numbers([score]))[..., 0])
@@ -71,8 +71,9 @@ def _read_blendshapes(table: Table, request: Request) -> Track:
 
 def _header(table: Table, request: Request, roles: dict[str, Role]) -> Header:
     header = Header(table, request, Dialect(roles=roles))
-    if not header.of("frame", "time", "image") and not header.unexplained:
-        raise InputError(_UNGROUPED)  # before millions of rows are parsed
+    if not header.of("frame", "time", "image"):  # known before millions of rows are parsed
+        others = ", ".join(map(table.label, header.unexplained[:10]))
+        raise InputError(_UNGROUPED + (f" If one of {others} does, say so in `column_roles`." if others else ""))
     return header
 
 
@@ -118,7 +119,7 @@ def _slots(landmarks: np.ndarray, of_face: np.ndarray | None) -> np.ndarray:
     if not len(ids):
         raise InputError("has no column that numbers the points. Add `landmark`.")
     if (np.diff(ids) != 1).any():
-        raise InputError("skips some landmark numbers. Save all of the tracker's points.")
+        raise InputError("holds only some of the landmarks, which is not supported. Save all of the tracker's points.")
     return np.where(named, landmarks - ids[0], -1).astype(int)
 
 

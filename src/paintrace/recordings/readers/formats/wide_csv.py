@@ -58,7 +58,7 @@ def _read(source: Source, request: Request) -> Track:
     track = read_rows(header, request)
     if not table.header and unnamed[0] > 0:
         _number_by_first_column(track, table)
-    if track.points is None and len(unnamed) >= _LEAST_UNNAMED and request.features != "blendshapes":
+    if track.points is None and len(unnamed) >= _LEAST_UNNAMED and request.wants_points:
         set_points(track, from_unnamed_columns(table.numbers(unnamed), request, track.notes), request)
     points = track.points
     return one_face_a_frame(track, False, lambda: points_in_picture(header) if points is None else points)
