@@ -24,6 +24,7 @@ class Header(Struct, kw_only=True):
     fps: float | None = None  # the video's own
     duration: float = 0.0  # of the whole video, in seconds
     wanted: Wanted = EVERY_FRAME
+    video_sha256: str = ""  # only from `paintrace track`
     notes: list[str] = []
     problem: str = ""  # why there are no frames, worded without the video's path
 
