@@ -86,10 +86,9 @@ def speed(clips: list[Path], peer: str) -> None:
     for clip in clips:
         runs = [(theirs(clip), ours(clip, Wanted()), ours(clip, Wanted(fps=FPS / 2))) for _ in range(REPEATS)]
         mediapipe, every, half = np.min(runs, axis=0)
-        print(
-            f"{clip.stat().st_size * 8e-6 * FPS / FRAMES:.1f} Mbit/s: {FRAMES / every:.0f} frames a second, MediaPipe "
-            f"{FRAMES / mediapipe:.0f} ({mediapipe / every:.2f} times); at half the rate, {half / mediapipe:.2f} of its time"
-        )
+        print(f"At {clip.stat().st_size * 8e-6 * FPS / FRAMES:.1f} Mbit/s:")
+        print(f"  {FRAMES / every:.0f} frames/s, MediaPipe {FRAMES / mediapipe:.0f}: {mediapipe / every:.2f} times")
+        print(f"  at half the rate, {half / mediapipe:.2f} of MediaPipe's time")
 
 
 def cores(clip: Path, copies: int = 12) -> None:
@@ -104,9 +103,8 @@ def cores(clip: Path, copies: int = 12) -> None:
             start = time.perf_counter()
             subprocess.run(command, check=True, capture_output=True)
             seconds[count] = time.perf_counter() - start
-    print(
-        f"{copies} clips: {seconds[1]:.1f} s on one core, {seconds[2]:.1f} s on two ({seconds[1] / seconds[2]:.2f} times)"
-    )
+    one, two = seconds.values()
+    print(f"{copies} clips: {one:.1f} s on one core, {two:.1f} s on two: {one / two:.2f} times")
 
 
 def memory(clip: Path) -> None:

@@ -1,6 +1,6 @@
 """MediaPipe's side of benchmarks/video.py, run in an environment with mediapipe==0.10.21 and av.
 
-Prints the seconds from a video to its landmarks. It is given the same decoder as paintrace, and computes no blendshapes.
+Prints the seconds from a video to its landmarks. It has paintrace's decoder, and computes no blendshapes.
 """
 
 import sys

@@ -1,4 +1,4 @@
-"""Open a video file so that FFmpeg reads nothing else, and tell whether all of it is there."""
+"""Open a video file so that FFmpeg reads nothing else, and list its frames."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,13 +12,11 @@ from av.stream import Disposition
 
 from paintrace.errors import InputError
 from paintrace.video import limits
-
-CUT_OFF = "is cut off, as after an interrupted recording or copy. Copy it again from the camera."
+from paintrace.video.cut_off import CUT_OFF, stated_size
 
 # FFmpeg goes by content, and some of its formats are lists of other files and of addresses. So it gets an open file,
 # only formats that hold their own pictures, and no protocol with which to open anything.
 _CONFINED = {"format_whitelist": "mov,matroska,avi,mpeg,mpegts,mpegvideo,asf", "protocol_whitelist": "none"}
-_HEADER_SLACK = 0.25  # seconds by which a header may overstate the length
 
 
 @contextmanager
@@ -36,18 +34,13 @@ def open_container(path: Path) -> Iterator[tuple[InputContainer, av.VideoStream]
             stream = streams[0]
             if stream.codec_context is None:
                 raise InputError("holds pictures in a coding that is not known. Save it again as H.264.")
-            if len(stream.index_entries) and _end_of_last(stream) > size:
+            if stated_size(path, container, stream) > size:
                 raise InputError(CUT_OFF)
             yield container, stream
     except av.FFmpegError as error:
         raise InputError(
             f"is no video, or is cut off or damaged ({error.strerror}). Check that it plays, and copy it again."
         ) from None
-
-
-def _end_of_last(stream: av.VideoStream) -> int:
-    entry = stream.index_entries[len(stream.index_entries) - 1]
-    return entry.pos + entry.size
 
 
 def stated_duration(container: InputContainer, stream: av.VideoStream) -> float:
@@ -66,29 +59,19 @@ class Contents:
 
 
 def survey(container: InputContainer, stream: av.VideoStream) -> Contents:
-    """List the frames, and refuse a file that ends sooner than it says."""
+    """List the frames, and refuse a file that ends in the middle of one."""
     stamps: list[int] = []
     exact = container.format.name.startswith(("mov", "matroska"))
-    end, is_last_short = 0.0, False
+    is_last_short = False
     for packet in container.demux():
         stamp = packet.dts if packet.pts is None else packet.pts
         if stamp is None or not packet.size:
             continue
-        end = max(end, float((stamp + (packet.duration or 0)) * packet.time_base))
         is_last_short = packet.is_corrupt
         if packet.stream_index == stream.index and not packet.is_discard:
             exact = exact and packet.pts is not None
             stamps.append(stamp)
             limits.check_length(0, len(stamps))
-    if not stamps or is_last_short or end < _promised_end(container, stream) - _HEADER_SLACK:
+    if not stamps or is_last_short:
         raise InputError(CUT_OFF)
     return Contents(np.unique(stamps), exact)
-
-
-def _promised_end(container: InputContainer, stream: av.VideoStream) -> float:
-    """FFmpeg shortens the duration of a cut-off AVI, but not its count of frames. Of MPEG it only guesses it."""
-    if container.format.name == "avi" and stream.time_base:
-        return float(stream.frames * stream.time_base)
-    if container.format.name.startswith("matroska"):
-        return (container.duration or 0) / av.time_base
-    return 0.0

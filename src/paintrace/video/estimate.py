@@ -6,7 +6,7 @@ from pathlib import Path
 from paintrace.video.clips import blamed, open_clip
 from paintrace.video.wanted import EVERY_FRAME, Wanted
 
-_SECONDS_PER_FRAME = 0.0065
+_SECONDS_PER_FRAME = 0.0058
 _LIBRARIES_MB = 250
 _MB_PER_FRAME = 0.006
 _DECODER_MB_PER_PIXEL = 5e-5

@@ -36,7 +36,7 @@ class Follower:
         self.people = People(trust_lone_face=False)
         self._in_view: dict[int, _Sighting] = {}
         self._candidate_squares: dict[int, Square] = {}  # where each was last seen
-        self._last_search = -math.inf
+        self._last_search = self._first_seen = -math.inf
 
     def see(self, picture: Picture, time: float) -> dict[int, np.ndarray]:
         """The points of each candidate in this picture, by the person's number."""
@@ -47,6 +47,8 @@ class Follower:
                     _add(_Sighting(face, time), sightings)
         sightings = sorted(sightings, key=lambda each: -each.face.square.side)[:_MOST_FACES]
 
+        if not self.people:
+            self._first_seen = time
         places = [places_of(each.face.points[np.newaxis])[0] for each in sightings]
         self._in_view = dict(zip(self.people.see(places), sightings, strict=True))
         candidates = {
@@ -74,7 +76,8 @@ class Follower:
         if patient and is_lost:
             yield patient._replace(side=2 * patient.side)
         is_due = time >= self._last_search + _SEARCH_SECONDS
-        if is_due or patient is None:
+        is_early = patient is None or time < self._first_seen + _SEARCH_SECONDS  # the patient may have been missed
+        if is_due or is_early:
             yield whole(picture)
         if not is_due:
             return

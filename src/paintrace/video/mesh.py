@@ -13,13 +13,15 @@ MARGIN = 1.5  # the network was trained on squares this much larger than the fac
 _PIXELS = 256
 _RIGHT_EYE_CORNER, _LEFT_EYE_CORNER = 33, 263
 _MOST_FITS = 3
-_STILL = 0.06  # of its side: a square that moved less than this was well enough placed
+_STILL = 0.03  # of its side: a square that moved less than this was well enough placed
+_SURE = 12.0  # a face that is fitted upside down still counts as present, but with a logit under this
 
 
 @dataclass(frozen=True)
 class Face:
     points: np.ndarray  # (478, 3), in pixels of the upright picture, with z away from the camera
     square: Square  # around the points, where the next frame is cut
+    presence: float  # how sure the network is that this is a face, as a logit
 
 
 class Mesh:
@@ -30,7 +32,11 @@ class Mesh:
 
     def settle(self, picture: Picture, square: Square) -> Face | None:
         """Fit a newly detected face. The detector's square is not the points' own, and one fit would jump."""
-        return self._fit_until(picture, square, least_move=0.0)
+        face = self._fit_until(picture, square, least_move=0.0)
+        if face is None or face.presence >= _SURE:
+            return face
+        turned = self._fit_until(picture, square._replace(angle=face.square.angle + math.pi), least_move=0.0)
+        return turned if turned and turned.presence >= _SURE else face
 
     def follow(self, picture: Picture, face: Face) -> Face | None:
         """Fit a face of the frame before: once, unless it moved fast."""
@@ -46,8 +52,8 @@ class Mesh:
 
     def _fit(self, picture: Picture, square: Square) -> Face | None:
         picture.cut(square, self._network.input)
-        in_cut, presence_logit, _ = self._network.run()
-        if not presence_logit.item() > 0:
+        in_cut, presence, _ = self._network.run()
+        if not presence.item() > 0:
             return None
         mapping = square.mapping(_PIXELS)
         offset = (mapping[0, 2], mapping[1, 2], 0)
@@ -56,4 +62,4 @@ class Mesh:
         left, right, top, bottom = float(x.min()), float(x.max()), float(y.min()), float(y.max())
         angle = math.atan2(y[_LEFT_EYE_CORNER] - y[_RIGHT_EYE_CORNER], x[_LEFT_EYE_CORNER] - x[_RIGHT_EYE_CORNER])
         around = Square((left + right) / 2, (top + bottom) / 2, MARGIN * max(right - left, bottom - top), angle)
-        return Face(np.stack([x, y, z], axis=1, dtype=np.float32), around)
+        return Face(np.stack([x, y, z], axis=1, dtype=np.float32), around, presence.item())

@@ -21,8 +21,11 @@ class Orientation:
 
     @classmethod
     def of(cls, frame: "VideoFrame", pixel_aspect: float) -> "Orientation":
+        from av.sidedata.sidedata import SideDataContainer
+
         size = frame.width, frame.height
-        display = frame.side_data.get("DISPLAYMATRIX")  # `frame.rotation` would take a mirror for half a turn
+        # `frame.rotation` takes a mirror for half a turn, and `frame.side_data` keeps the frame from being freed.
+        display = SideDataContainer(frame).get("DISPLAYMATRIX")
         if display is None:
             return cls(size, pixel_aspect)
         # A stored (x, y) is shown at (a x + c y, b x + d y). Other angles count as the nearest quarter turn.

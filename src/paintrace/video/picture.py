@@ -60,14 +60,15 @@ class Picture:
         for plane in frame.planes:
             values = np.frombuffer(plane, dtype).reshape(plane.height, -1)  # type: ignore[call-overload]
             to_plane = shrinking(round(frame.width / plane.width), round(frame.height / plane.height)) @ to_stored
-            self._planes.append((values, plane.width, to_plane))
+            smooth = plane.width == frame.width  # colour at a lower resolution is repeated, as FFmpeg does
+            self._planes.append((values, plane.width, to_plane, smooth))
 
     def cut(self, square: Square, out: np.ndarray) -> None:
         """Fill `out`, of shape (pixels, pixels, 3), with red, green and blue from 0 to 1. The edges repeat outwards."""
         mapping = square.mapping(len(out))
-        samples = np.empty((3, *out.shape[:2]), np.float32)
-        for (values, width, to_plane), sampled in zip(self._planes, samples, strict=True):
-            sample_plane(values, width, to_plane @ mapping, sampled)
+        samples = np.empty((3, *out.shape[:2]), np.uint16)
+        for (values, width, to_plane, smooth), sampled in zip(self._planes, samples, strict=True):
+            sample_plane(values, width, to_plane @ mapping, smooth, sampled)
         mix_colours(samples.reshape(3, -1), self._colours, out.reshape(-1))
 
     def covers(self, square: Square, pixels: int) -> np.ndarray:

@@ -11,11 +11,13 @@ from av.container import InputContainer
 from paintrace.errors import InputError
 from paintrace.video import limits
 from paintrace.video.clips import Frame
-from paintrace.video.container import CUT_OFF, Contents, open_container, stated_duration, survey
+from paintrace.video.container import Contents, open_container, stated_duration, survey
+from paintrace.video.cut_off import CUT_OFF, states_its_size
 from paintrace.video.wanted import Selection, Wanted
 
 _USUAL_FPS = 30.0  # only for a first estimate, where a header has no rate
-_SECONDS_PER_PIXEL = 2e-9
+_FINE_SIDE = 720
+_SECONDS_PER_PIXEL = 1.8e-9
 _SECONDS_PER_BIT = 1.2e-8
 
 
@@ -86,20 +88,31 @@ class VideoFile:
             limits.check_picture(pixels.width, pixels.height)
             # Frames are coded as changes to others, so damage lasts until the next key frame.
             is_damaged = pixels.is_corrupt or (is_damaged and not pixels.key_frame)
-            stamp = pixels.pts if contents.exact else pixels.best_effort_timestamp
+            stamp = self._stamp_of(pixels, contents)
             if stamp is None:  # as for the last frames of an AVI
                 time += self._period
             else:
                 origin = stamp if origin is None else origin
                 time = (stamp - origin) * self._tick
             yield time, None if is_damaged else pixels
-        if is_damaged and not contents.exact:  # an MPEG file does not state its length, so this is the only sign
+        if is_damaged and not states_its_size(self._container):  # then this is the only sign
             raise InputError(CUT_OFF)
+
+    def _stamp_of(self, pixels: av.VideoFrame, contents: Contents) -> int | None:
+        if contents.exact:
+            return pixels.pts
+        if self._container.format.name == "avi":  # it stores only the times of decoding, and FFmpeg misplaces the rest
+            return pixels.dts
+        return pixels.best_effort_timestamp
 
     def _decoded(self, contents: Contents, needed: list[int]) -> Iterator[av.VideoFrame | None]:
         """None stands for a packet that the decoder refuses."""
         decoder = self._stream.codec_context
         decoder.thread_count = 1  # clips run side by side
+        if min(self.width, self.height) >= _FINE_SIDE:
+            # Smoothing the edges of blocks is a tenth of decoding. In frames that no other refers to, and that the
+            # network sees shrunk, leaving it out hardly moves the points.
+            decoder.options |= {"skip_loop_filter": "noref"}
         if contents.exact and needed[0] > contents.stamps[0]:
             self._container.seek(needed[0], stream=self._stream)
         is_needed = set(needed).__contains__
