@@ -27,7 +27,7 @@ def videos(speaker, tmp_path):
 
 
 def test_track_writes_the_documented_files_once(paintrace, videos):
-    assert paintrace("track", "videos", "--output", "out", "--fps", 10) == (
+    assert paintrace("track", "videos", "--output", "out", "--fps", 10, "--cores", 2) == (
         0,
         "Landmark files in out: 2 new, 0 there already, 0 failed.\n",
         "",
@@ -40,14 +40,14 @@ def test_track_writes_the_documented_files_once(paintrace, videos):
     assert kept.stat().st_mode & 0o777 == 0o600
     assert_array_equal(read_recording(kept).points, read_recording(videos / "p1/day.1.MOV").points)
     assert read_recording("out/p2/day1.landmarks.npz").fps == 10
-    assert "0 new, 2 there already" in paintrace("track", "videos", "--output", "out", "--fps", 10)[1]
-    assert "1 new, 1 there already" in paintrace("track", "videos", "--output", "out", "--fps", 20)[1]
+    assert "0 new, 2 there already" in paintrace("track", "videos", "--output", "out", "--fps", 10, "-c", 1)[1]
+    assert "1 new, 1 there already" in paintrace("track", "videos", "--output", "out", "--fps", 20, "-c", 1)[1]
 
 
 def test_track_lists_every_bad_video_and_keeps_the_good_ones(paintrace, videos):
     write_video(videos / "p1/wall.mp4", counting(3))
     (videos / "p1/text.mp4").write_text("no video")
-    status, output, error = paintrace("track", "videos", "-o", "out")
+    status, output, error = paintrace("track", "videos", "-o", "out", "-c", 1)
     assert (status, "2 new, 0 there already, 2 failed" in output) == (1, True)
     assert "wall.mp4: shows no face" in error and "text.mp4: is no video" in error
     assert len(list(Path("out").rglob("*.npz"))) == 2

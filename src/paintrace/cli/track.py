@@ -30,18 +30,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(arguments: argparse.Namespace) -> None:
+    from paintrace.video.collection import landmark_files, track_all
     from paintrace.video.face_model import face_model_path
 
-    face_model_path()
-    from paintrace.video.collection import landmark_files, track_all
-
+    face_model_path()  # one message now, rather than one for each video
     if arguments.output.exists() and not arguments.output.is_dir():
         raise InputError(f"{arguments.output} is not a folder. Give `--output` the name of one.")
     outputs = landmark_files(arguments.videos, arguments.output)
     folders = [path for path in arguments.videos if path.is_dir() and not is_video(path)]
     for clip, output in outputs.items():
         require_replaceable(output, [clip, *folders], "a landmark file", LANDMARK_FILE_HEAD)
-    tracked, problems = track_all(outputs, arguments.fps, arguments.cores or usable_cores())
+    outcomes = track_all(outputs, arguments.fps, arguments.cores or usable_cores())
+    tracked = sum(outcome.is_new for outcome in outcomes)
+    problems = [outcome.problem for outcome in outcomes if outcome.problem]
     skipped = len(outputs) - tracked - len(problems)
     print(f"Landmark files in {arguments.output}: {tracked} new, {skipped} there already, {len(problems)} failed.")
     raise_problems(problems)

@@ -4,10 +4,13 @@ import hashlib
 import os
 import signal
 from collections.abc import Sequence
-from concurrent.futures import ProcessPoolExecutor, as_completed
+from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from functools import cache
+from itertools import repeat
+from multiprocessing import get_context
 from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
 from zipfile import BadZipFile
 
 from paintrace.errors import InputError, raise_problems
@@ -18,10 +21,17 @@ from paintrace.video.clips import blamed
 from paintrace.video.face_model import TRACKER
 from paintrace.video.kinds import LANDMARK_SUFFIX, VIDEO_SUFFIXES, image_names, is_video
 from paintrace.video.landmark_file import Header
-from paintrace.video.tracker import Tracker
 from paintrace.video.wanted import Wanted
 
-_tracker = cache(Tracker)  # one for each process
+if TYPE_CHECKING:
+    from paintrace.video.tracker import Tracker
+
+
+class Outcome(NamedTuple):
+    """What became of one clip. If neither is set, its landmark file was there already."""
+
+    is_new: bool = False
+    problem: str = ""
 
 
 def landmark_files(inputs: Sequence[Path], folder: Path) -> dict[Path, Path]:
@@ -58,24 +68,33 @@ def _clips_under(path: Path) -> list[Path]:
     return [clip for each in inside if not (each.is_symlink() and each.is_dir()) for clip in _clips_under(each)]
 
 
-def track_all(outputs: dict[Path, Path], image_fps: float | None, cores: int) -> tuple[int, list[str]]:
-    """Track each clip into its output, one to a core. Gives how many needed tracking, and the clips' problems."""
-    tracked, problems = 0, []
+def track_all(outputs: dict[Path, Path], image_fps: float | None, cores: int) -> list[Outcome]:
+    """Track each clip into its output, one to a core."""
+    arguments = outputs, repeat(image_fps), outputs.values()
     workers = min(cores, len(outputs))
-    # Ctrl-C ends the workers at once, and without a traceback each.
-    with ProcessPoolExecutor(workers, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_DFL)) as pool:
-        jobs = [pool.submit(_keep, clip, image_fps, output) for clip, output in outputs.items()]
+    if workers == 1:
+        return list(progress(map(_outcome, *arguments), "Tracking videos", len(outputs)))
+    # FFmpeg's threads do not survive a fork. Ctrl-C ends the workers at once, and without a traceback each.
+    with ProcessPoolExecutor(workers, get_context("spawn"), signal.signal, (signal.SIGINT, signal.SIG_DFL)) as pool:
         try:
-            for job in progress(as_completed(jobs), "Tracking videos", len(jobs)):
-                try:
-                    tracked += job.result()
-                except InputError as error:
-                    problems.append(str(error))
+            return list(progress(pool.map(_outcome, *arguments), "Tracking videos", len(outputs)))
         except BrokenProcessPool:
             raise InputError("A worker was killed, perhaps for memory. Run this again with fewer `--cores`.") from None
-        finally:
-            pool.shutdown(cancel_futures=True)
-    return tracked, sorted(problems)
+
+
+def _outcome(clip: Path, image_fps: float | None, output: Path) -> Outcome:
+    try:
+        return Outcome(is_new=_keep(clip, image_fps, output))
+    except InputError as error:
+        return Outcome(problem=str(error))
+
+
+@cache
+def _tracker() -> "Tracker":
+    """One for each process that tracks."""
+    from paintrace.video.tracker import Tracker
+
+    return Tracker()
 
 
 def _keep(clip: Path, image_fps: float | None, output: Path) -> bool:

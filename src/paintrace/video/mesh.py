@@ -12,8 +12,8 @@ from paintrace.video.picture import Picture, Square
 MARGIN = 1.5  # the network was trained on squares this much larger than the face
 _PIXELS = 256
 _RIGHT_EYE_CORNER, _LEFT_EYE_CORNER = 33, 263
-_MOST_FITS = 3
-_STILL = 0.03  # of its side: a square that moved less than this was well enough placed
+_MOST_FITS = 5
+_FAST, _SETTLED = 0.04, 0.005  # moves of a square, as shares of its side
 _SURE = 12.0  # a face that is fitted upside down still counts as present, but with a logit under this
 
 
@@ -32,20 +32,23 @@ class Mesh:
 
     def settle(self, picture: Picture, square: Square) -> Face | None:
         """Fit a newly detected face. The detector's square is not the points' own, and one fit would jump."""
-        face = self._fit_until(picture, square, least_move=0.0)
+        face = self._fit_until_settled(picture, square)
         if face is None or face.presence >= _SURE:
             return face
-        turned = self._fit_until(picture, square._replace(angle=face.square.angle + math.pi), least_move=0.0)
+        turned = self._fit_until_settled(picture, square._replace(angle=face.square.angle + math.pi))
         return turned if turned and turned.presence >= _SURE else face
 
-    def follow(self, picture: Picture, face: Face) -> Face | None:
+    def follow(self, picture: Picture, last: Face) -> Face | None:
         """Fit a face of the frame before: once, unless it moved fast."""
-        return self._fit_until(picture, face.square, least_move=_STILL)
+        face = self._fit(picture, last.square)
+        if face and _move(last.square, face.square) > _FAST:
+            return self._fit_until_settled(picture, face.square)
+        return face
 
-    def _fit_until(self, picture: Picture, square: Square, least_move: float) -> Face | None:
+    def _fit_until_settled(self, picture: Picture, square: Square) -> Face | None:
         for _ in range(_MOST_FITS):
             face = self._fit(picture, square)
-            if face is None or math.dist(face.square[:3], square[:3]) < least_move * square.side:
+            if face is None or _move(square, face.square) < _SETTLED:
                 break
             square = face.square
         return face
@@ -63,3 +66,8 @@ class Mesh:
         angle = math.atan2(y[_LEFT_EYE_CORNER] - y[_RIGHT_EYE_CORNER], x[_LEFT_EYE_CORNER] - x[_RIGHT_EYE_CORNER])
         around = Square((left + right) / 2, (top + bottom) / 2, MARGIN * max(right - left, bottom - top), angle)
         return Face(np.stack([x, y, z], axis=1, dtype=np.float32), around, presence.item())
+
+
+def _move(old: Square, new: Square) -> float:
+    """The change of place and size, as a share of the side."""
+    return math.dist((old.x, old.y, old.side), (new.x, new.y, new.side)) / old.side

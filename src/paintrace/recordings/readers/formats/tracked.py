@@ -1,7 +1,7 @@
 """paintrace's own landmark files, which tracking writes."""
 
 import io
-from zipfile import BadZipFile
+from zipfile import BadZipFile, ZipFile
 
 import msgspec
 import numpy as np
@@ -40,9 +40,9 @@ def track_of(landmarks: Landmarks, request: Request) -> Track:
 def _load(source: Source) -> Landmarks:
     content = io.BytesIO(source.read(source.name))
     try:
+        unpacked = sum(entry.file_size for entry in ZipFile(content).filelist)
+        limits.check_bytes(unpacked, limits.MOST_FILE_BYTES, "the unpacked file")
         with np.lib.npyio.NpzFile(content) as arrays:
-            unpacked = sum(entry.file_size for entry in arrays.zip.filelist)
-            limits.check_bytes(unpacked, limits.MOST_FILE_BYTES, "the unpacked file")
             header = msgspec.json.decode(bytes(arrays["header"]), type=Header)
             if header.version > VERSION:
                 raise InputError("comes from a newer paintrace. Upgrade, or track the video again.")

@@ -47,7 +47,7 @@ def _read(source: Source, request: Request) -> Track:
 FORMAT = Format(
     name="video or images",
     offers=tracked.FORMAT.offers,
-    may_be=lambda source: is_video(source.path),
-    matches=lambda _: True,
+    may_be=lambda source: source.is_folder or is_video(source.path),
+    matches=lambda source: is_video(source.path),
     read=_read,
 )
