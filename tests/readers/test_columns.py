@@ -117,6 +117,24 @@ def test_an_index_that_skips_frames_is_named(tmp_path, name):
     assert len(read_recording(write(tmp_path, SOUND, **{name: range(14)}))) == 14
 
 
+@pytest.mark.parametrize(
+    ("name", "values"),
+    [
+        ("status", np.where(LOST, "lost", "coasting")),
+        ("frame_quality", COLUMNS["confidence"]),
+        ("detection", COLUMNS["confidence"]),
+        ("capture_time_of_day", [f"{n} past" for n in FRAMES]),
+        ("Zeit", np.where(LOST, 0, SECONDS)),
+        ("dropped", np.cumsum(FRAMES % 4 == 0)),
+    ],
+)
+def test_columns_that_cannot_be_understood_can_be_ignored(tmp_path, name, values):
+    path = write(tmp_path, SOUND[FRAMES], frame=FRAMES, **{name: values})
+    with pytest.raises(InputError, match=f"`{name}`.*`column_roles`.*ignore"):
+        read_recording(path)
+    assert_allclose(read_recording(path, column_roles={name: "ignore"}).points, SOUND, atol=1e-3)
+
+
 def test_a_role_for_an_absent_column_is_refused(tmp_path):
     with pytest.raises(InputError, match="no column `clok`"):
         read_recording(write(tmp_path, SOUND), column_roles={"clok": "seconds"})

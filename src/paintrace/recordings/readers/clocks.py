@@ -37,9 +37,8 @@ def row_times(
     finest = min(running, key=lambda column: (-len(np.unique(running[column])), table.header[column]))
     for column, seconds in running.items():
         if column != finest and not agree(seconds, running[finest]):
-            raise question(
-                table.label(column), f"tells other times than {table.label(finest)}", "seconds", "milliseconds"
-            )
+            doubt = f"tells other times than {table.label(finest)}"
+            raise question(table.label(column), doubt, "seconds", "milliseconds")
     if numbers is not None and _is_coarse(running[finest], numbers):
         return _between_ticks(running[finest], numbers, table.label(finest), request, notes)
     return running[finest]
@@ -82,7 +81,7 @@ def _seconds(table: Table, column: int, role: Role, numbers: np.ndarray | None, 
     values = np.where(np.isfinite(values), values, np.nan)
     if role.given:
         return values / (role.per_second or 1)
-    if plain_name(table.header[column]) not in _UNQUALIFIED and _are_durations(values, numbers):
+    if plain_name(table.header[column]) not in _UNQUALIFIED and are_durations(values, numbers):
         return None
     per_second = role.per_second or 1
     step = _usual_step(values if numbers is None else values[np.unique(numbers, return_index=True)[1]])
@@ -91,11 +90,9 @@ def _seconds(table: Table, column: int, role: Role, numbers: np.ndarray | None, 
     if per_second == 1e3 and 0.002 < step < 0.5:  # LibreFace writes seconds into `frame_time_in_ms`
         per_second = 1
     seconds = values / per_second
-    is_coarse = numbers is not None and _is_coarse(seconds, numbers)
-    if step / per_second > _LONGEST_PERIOD and not (is_coarse and step / per_second == 1):
-        doubt = (
-            f"has times {step:.4g} apart, too far for a camera unless they are in another unit, as `timestamp_ms` is"
-        )
+    in_whole_seconds = step == per_second and numbers is not None and _is_coarse(seconds, numbers)
+    if step / per_second > _LONGEST_PERIOD and not in_whole_seconds:
+        doubt = f"has times {step:.4g} apart: too far for a camera, unless the unit is as in `timestamp_ms`"
         raise question(table.label(column), doubt, "milliseconds", "microseconds", "seconds", "frame")
     return seconds
 
@@ -125,7 +122,7 @@ def _usual_step(values: np.ndarray) -> float:
     return float(np.sort(steps)[(len(steps) - 1) // 2]) if len(steps) else 0.0
 
 
-def _are_durations(values: np.ndarray, numbers: np.ndarray | None) -> bool:
+def are_durations(values: np.ndarray, numbers: np.ndarray | None) -> bool:
     """How long each frame took goes up and down, while a clock that goes back does so rarely."""
     ordered = values if numbers is None else values[np.argsort(numbers, kind="stable")]
     steps = np.diff(ordered[np.isfinite(ordered)])

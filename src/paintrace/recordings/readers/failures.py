@@ -23,6 +23,8 @@ def row_failures(
             found = _unconfident(table, column, role, request, min_confidence, rows)
         elif role.kind in ("found", "failed"):
             found = _flagged(table, column, role, rows)
+            if not role.sure and "error" not in plain_name(table.header[column]):  # a low error is a good one
+                _unconfident(table, column, role, request, min_confidence, rows)  # `detection` may be a score
         else:
             continue
         if found is not None:

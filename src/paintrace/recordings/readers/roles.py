@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from functools import lru_cache
-from typing import Literal
+from typing import Literal, cast
 
 from paintrace.errors import InputError
 from paintrace.recordings.readers.columns import words_of
@@ -23,7 +23,7 @@ class Role:
     kind: Kind
     sure: bool = True
     per_second: float | None = None  # the unit of a time, if it is stated
-    given: bool = False  # by the user, or by a tracker's known header
+    given: bool = False  # by the user, in `column_roles`
 
 
 def _any_of(words: str) -> str:
@@ -44,8 +44,11 @@ _UNITS = {
 _TIME_FILLERS = """frame video in capture pos position rel relative abs absolute utc unix epoch media source pts
     presentation current elapsed system wall device sensor camera recording date sincestart fromstart"""
 _TIME = _phrase("time timestamp timecode ts clock elapsed", _TIME_FILLERS)
+_UNIT = "|".join(f"(?P<{unit}>{_any_of(spellings)})" for unit, spellings in _UNITS.items())
+# A word for time and perhaps a unit, or else a unit that is too long to be a plural's ending, as in `pos_msec`.
+_CLOCK = f"(?:t|{_TIME}|{_any_of(_TIME_FILLERS)}*(?!$|s$|us$|ns$))(?:{_UNIT})?"
 _NUMBER = "id index idx number num no nr n count counter"
-_SUBJECTS = "face faces is was has frame landmarks? mesh tracking tracker track detection flag status"
+_SUBJECTS = "faces? head is was has frame landmarks? mesh tracking tracker track detection flag status"
 _SURE: dict[Kind, str] = {
     "rate": _phrase("fps framerate", "video source camera hz"),
     "frame": _phrase("frames?", f"{_NUMBER} i video source image") + "|(?:image|img)" + _any_of(_NUMBER),
@@ -65,10 +68,10 @@ _SURE: dict[Kind, str] = {
 }
 _SUSPECT: dict[Kind, str] = {
     "time": "time|stamp|clock|elapsed|epoch|unix|^pts|sec(?:ond)?s?$|milli|zeit|temps|tiempo|tempo|tijd|^t$",
-    "frame": "frame|^frm|^bild|^index$|^idx$",
     "confidence": "conf|score|likeli|prob|certain|quality|reliab|accura|trust|^weight$|^[pcq]$",
     "found": "succe|erfolg|detect|found|track|valid|present|visible|seen|lock|status|state|flag|fail|miss|lost|drop"
     "|error|occlu|usable|good|bad|accept|reject|[ie][nx]clu|skip|interpol|^ok|ok$|^(?:is|no)?face$|^keep$|^use$",
+    "frame": "frame|^frm|^bild|^index$|^idx$",
 }
 # A flag or a score of one of these says nothing about whether the face was tracked.
 _OTHER_TOPICS = re.compile(
@@ -88,12 +91,8 @@ def guess_role(name: str) -> Role | None:
     (1000.0, 'found', False)
     """
     plain = plain_name(name)[:60]
-    for unit, spellings in _UNITS.items():
-        alone = f"{_any_of(_TIME_FILLERS)}*(?!s$|us$|ns$){_any_of(spellings)}"
-        if re.fullmatch(f"(?:t|{_TIME}){_any_of(spellings)}|{alone}", plain):
-            return Role("time", per_second=PER_SECOND[unit])
-    if re.fullmatch(f"t|{_TIME}", plain):
-        return Role("time")
+    if match := re.fullmatch(_CLOCK, plain):
+        return Role("time", per_second=PER_SECOND.get(match.lastgroup or ""))
     for kind, pattern in _SURE.items():
         if re.fullmatch(pattern, plain):
             return Role(kind)
@@ -111,24 +110,24 @@ def given_roles(header: tuple[str, ...], given: Mapping[str, ColumnRole]) -> dic
     roles = {}
     for key, role in given.items():
         for column, name in enumerate(header):
-            if is_called(name or str(column + 1), key):
+            if _is_called(name or str(column + 1), key):
                 roles[column] = as_role(role)
     return roles
 
 
-def is_called(name: str, key: str) -> bool:
+def _is_called(name: str, key: str) -> bool:
     return name.lower() == key.lower() or ("*" in key and fnmatchcase(name.lower(), key.lower()))
 
 
 def as_role(role: ColumnRole) -> Role:
-    if role == "seconds" or role == "milliseconds" or role == "microseconds" or role == "nanoseconds":
+    if role in PER_SECOND:
         return Role("time", per_second=PER_SECOND[role], given=True)
-    return Role(role, given=True)
+    return Role(cast(Kind, role), given=True)
 
 
 def question(label: str, doubt: str, *choices: ColumnRole) -> InputError:
     """The error for a column that could change the result. `label` is as `Table.label` gives it."""
+    first, *others = (*choices, "ignore")
     key = label.strip("`")
-    example = f'{{"{key}": {choices[0]}}}'
-    others = " or ".join(f"`{choice}`" for choice in (*choices[1:], "ignore"))
-    return InputError(f"has the column {label}, which {doubt}. Set `column_roles` to {example}, or {others}.")
+    setting = f'{{"{key}": {first}}}' + "".join(f", or `{other}`" for other in others)
+    return InputError(f"has the column {label}, which {doubt}. Set `column_roles` to {setting}.")

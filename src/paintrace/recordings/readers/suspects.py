@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from paintrace.files.table_cells import as_number
-from paintrace.recordings.readers.clocks import agree, times_as_written
+from paintrace.recordings.readers.clocks import agree, are_durations, times_as_written
 from paintrace.recordings.readers.names import unix_unit
 from paintrace.recordings.readers.roles import PER_SECOND, Role, question
 from paintrace.recordings.readers.table import Table
@@ -39,7 +39,8 @@ def check_suspects(
         known = np.isfinite(values)
         ordered = values[known][np.argsort(numbers[known], kind="stable")]
         steps = np.diff(ordered)
-        if (steps < 0).any() or not (steps > 0).any():
+        goes_down = are_durations(values, numbers) if by_name else (steps < 0).any()
+        if goes_down or not (steps > 0).any():
             continue
         steps = steps[steps > 0]
         if len(steps) > len(np.unique(numbers)) or not np.ptp((values - numbers)[known]):

@@ -16,7 +16,7 @@ from paintrace.recordings.readers.roles import guess_role, question
 from paintrace.recordings.readers.rows import row_track
 from paintrace.recordings.readers.track import Request, Track
 
-_CONFIDENCE_WORDS = {"score", "prob", "probability", "vis", "v", "c"}  # beside a point, these leave no doubt
+_CONFIDENCE_WORDS = {"score", "prob", "probability", "vis"}  # beside a point, these leave no doubt
 _POINT_COUNTS = {*POINT_LAYOUTS, *(size + 1 for size in POINT_LAYOUTS), *holistic.POINT_COUNTS}  # one may be a centroid
 
 
@@ -27,9 +27,11 @@ def read_rows(header: Header, request: Request, adjust: Callable[[np.ndarray], n
     """
     table, columns = header.table, header.columns
     table.most_rows = limits.MOST_FRAMES
-    point_set = best_point_set(header, 3 if request.features in ("3d", "mesh") else 2) if request.wants_points else None
+    dimensions = 3 if request.features in ("3d", "mesh") else 2
+    point_set = best_point_set(header, dimensions) if request.wants_points else None
     shapes = columns.blendshapes if request.features in ("auto", "blendshapes") else []
-    table.load([*header.numeric, *columns.action_units.values(), *shapes, *(point_set.columns if point_set else [])])
+    coordinates = point_set.columns if point_set else []
+    table.load([*header.numeric, *columns.action_units.values(), *shapes, *coordinates])
 
     track = row_track(header, request)
     units = {name: table.column(column) for name, column in columns.action_units.items()}
@@ -99,9 +101,8 @@ def _set_confidences(track: Track, header: Header, point_set: PointSet, request:
         values = table.numbers(columns)
         if len(columns) != track.points.shape[1] or not np.nan_to_num(values).any():
             continue  # MediaPipe leaves a face's visibility at 0
-        values = as_shares(values) if sure else values
         if sure:
-            track.set_confidences(values, request)
+            track.set_confidences(as_shares(values), request)
         elif could_be_confidences(values) and (values.mean(axis=1) < request.least_confidence()).any():
             pattern = table.header[columns[0]].replace(str(point_set.numbers[0]), "*")
             doubt = f"may be the points' confidences, from {table.label(columns[0])} on"
