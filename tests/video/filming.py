@@ -67,3 +67,17 @@ def errors(points, expected):
     """For each frame, the points' mean distance in the picture, as a share of the outer eye distance."""
     eyes = np.linalg.norm(expected[:, 33, :2] - expected[:, 263, :2], axis=1)
     return np.linalg.norm(points[..., :2] - expected[..., :2], axis=2).mean(axis=1) / eyes
+
+
+def wincing(pictures, points, strength):
+    """The brows pulled down in the pixels, rising and falling, by at most `strength` times 6% of the eye distance."""
+    rows, columns = np.indices(pictures.shape[1:3], np.float32)
+    warped = []
+    for picture, face, share in zip(pictures, points, np.hanning(len(pictures)), strict=True):
+        eyes = np.linalg.norm(face[33, :2] - face[263, :2])
+        x, y, _ = face[[105, 107, 336, 334]].mean(axis=0)
+        near = np.exp(-(((columns - x) / (0.6 * eyes)) ** 4) - ((rows - y) / (0.15 * eyes)) ** 2)
+        above, part = np.divmod((rows - 0.06 * eyes * strength * share * near).clip(0, len(rows) - 1.01), 1)
+        upper, lower = (picture[above.astype(int) + step, columns.astype(int)] for step in (0, 1))
+        warped.append((upper * (1 - part[..., None]) + lower * part[..., None]).round().astype(np.uint8))
+    return warped

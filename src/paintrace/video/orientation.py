@@ -25,11 +25,11 @@ class Orientation:
 
         size = frame.width, frame.height
         # `frame.rotation` takes a mirror for half a turn, and `frame.side_data` keeps the frame from being freed.
-        display = SideDataContainer(frame).get("DISPLAYMATRIX")
+        display = SideDataContainer(frame).get("DISPLAYMATRIX")  # type: ignore[call-arg]
         if display is None:
             return cls(size, pixel_aspect)
         # A stored (x, y) is shown at (a x + c y, b x + d y). Other angles count as the nearest quarter turn.
-        a, b, _, c, d = np.frombuffer(bytes(display), np.int32)[:5].tolist()  # type: ignore[call-overload]
+        a, b, _, c, d = np.frombuffer(bytes(display), np.int32)[:5].tolist()
         if abs(b) > abs(a):
             return cls(size, pixel_aspect, transposed=True, flipped_x=c < 0, flipped_y=b < 0)
         return cls(size, pixel_aspect, flipped_x=a < 0, flipped_y=d < 0)

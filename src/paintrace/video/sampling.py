@@ -71,4 +71,4 @@ def mix_colours(planes: np.ndarray, colours: np.ndarray, out: np.ndarray) -> Non
 @inlined
 def _mixed(weights: tuple[float, ...], values: tuple[float, ...]) -> float:
     colour = weights[0] * values[0] + weights[1] * values[1] + weights[2] * values[2] + weights[3]
-    return min(max(colour, float32(0)), float32(1))
+    return np.minimum(np.maximum(colour, float32(0)), float32(1))

@@ -11,7 +11,7 @@ from paintrace.recordings.readers.timing import DEFAULT_FPS
 from paintrace.recordings.readers.track import Format, Request, Track
 from paintrace.recordings.sample import Sample
 from paintrace.study.data import Reading
-from paintrace.video.kinds import is_video
+from paintrace.video.kinds import IMAGE_SUFFIXES, is_video
 from paintrace.video.wanted import Wanted
 
 
@@ -44,10 +44,17 @@ def _read(source: Source, request: Request) -> Track:
     return tracked.track_of(Tracker().track(source.path, wanted), request)
 
 
+def _may_be(source: Source) -> bool:
+    """A folder is listed a second time only if the listing that all formats share has an image in it."""
+    if source.is_folder and not any(map(source.files, IMAGE_SUFFIXES)):
+        return False
+    return is_video(source.path)
+
+
 FORMAT = Format(
     name="video or images",
     offers=tracked.FORMAT.offers,
-    may_be=lambda source: source.is_folder or is_video(source.path),
-    matches=lambda source: is_video(source.path),
+    may_be=_may_be,
+    matches=lambda _: True,
     read=_read,
 )
