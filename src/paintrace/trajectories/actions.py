@@ -16,7 +16,7 @@ from paintrace.trajectories.regions import CustomRegions, used_points
 if TYPE_CHECKING:
     import pandas as pd
 
-SMOOTHING = 0.06  # seconds, against the tracker's jitter
+SMOOTHING = 0.08  # seconds, against the tracker's jitter
 HEAD_SMOOTHING = 0.15
 BLENDSHAPE_MILLIMETRES = 10  # about how far a whole blendshape moves the face
 ACTIONS = tuple(TITLES)
@@ -111,7 +111,7 @@ def action_columns(recording: Recording) -> dict[str, np.ndarray]:
 def facial_actions(recording: Recording) -> "pd.DataFrame":
     """Measure named movements of the face in each frame.
 
-    The face is first turned to the front and brought to one size, and each measure is smoothed over 0.06 s. A measure
+    The face is first turned to the front and brought to one size, and each measure is smoothed over 0.08 s. A measure
     grows by about 1 in a strong action. On points its 0 is a generic face at rest, so a person's own rest lies above or
     below it. These measures are not FACS codes.
 

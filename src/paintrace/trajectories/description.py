@@ -22,7 +22,7 @@ from paintrace.trajectories.regions import CustomRegions
 
 WINCE, ACTION_LEVELS, SHAPE, UNITS = "wince", "actions", "shape", "units"
 HEAD, ACTION_UNITS = "head", "action_units"  # the parts that are no regions
-SMOOTHING, WINCE_SMOOTHING = 0.08, 0.06  # seconds
+SMOOTHING = 0.1  # seconds, of points and action units; actions come smoothed
 PEAK_SECONDS = 0.25
 REST = (0.1, 0.4)  # a curve is at rest in the frames between these quantiles
 # Movements smaller than these are the tracker's noise. They are added in quadrature.
@@ -67,10 +67,10 @@ def dimensions_of(recording: Recording) -> int:
 def describe(recording: Recording, regions: CustomRegions = None) -> Description:
     curves = curves_of(recording, regions)
     clock, count = curves.clock, len(MEASURES)
-    slow = smoothed(without_blinks(curves.actions, curves.eyes_shut), clock, WINCE_SMOOTHING)
-    order = np.argsort(slow, axis=0, kind="stable")
-    ranked = np.take_along_axis(slow, order, axis=0)
-    by_index = np.nan_to_num(slow[order[:, ACTIONS.index(PAIN_INDEX)], :count])
+    lasting = without_blinks(curves.actions, curves.eyes_shut)
+    order = np.argsort(lasting, axis=0, kind="stable")
+    ranked = np.take_along_axis(lasting, order, axis=0)
+    by_index = np.nan_to_num(lasting[order[:, ACTIONS.index(PAIN_INDEX)], :count])
     head = np.log(np.nan_to_num(curves.actions[:, ACTIONS.index(HEAD_MOVEMENT)].mean()) + STILL_HEAD)
     rough = _symmetric(curves.shape, curves.layout)
     shape = smoothed(rough, clock, SMOOTHING)
