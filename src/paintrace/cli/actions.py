@@ -12,6 +12,7 @@ import argparse
 import sys
 from pathlib import Path
 
+from paintrace.cli.inputs_option import add_columns, columns_of_sheet
 from paintrace.cli.options import add_reading, reading_keys
 from paintrace.cli.outputs import require_replaceable
 
@@ -23,6 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "inputs", metavar="SHEET_OR_PATH", nargs="+", help="sheets of recordings, or their files, folders or zips"
     )
     parser.add_argument("-o", "--output", type=Path, metavar="CSV", help="where to write (default: standard output)")
+    add_columns(parser)
     add_reading(parser)
 
 
@@ -31,7 +33,7 @@ def execute(arguments: argparse.Namespace) -> None:
     from paintrace.files.storage import writing
     from paintrace.trajectories.action_table import action_table
 
-    samples, _ = samples_of(arguments.inputs, arguments.fps)
+    samples, _ = samples_of(arguments.inputs, arguments.fps, columns_of_sheet(arguments))
     if arguments.output:
         sources = [source for sample in samples for source in sample.sources]
         require_replaceable(arguments.output, [*arguments.inputs, *sources], "a table of actions", ACTIONS_HEADER)

@@ -15,6 +15,7 @@ import sys
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
+from paintrace.cli.inputs_option import add_columns, columns_of_sheet
 from paintrace.cli.options import add_reading, count, positive, reading_keys
 from paintrace.cli.outputs import require_replaceable
 from paintrace.errors import some_of
@@ -37,6 +38,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="give a row for each window (default: for very long recordings)",
     )
     parser.add_argument("-c", "--cores", type=count, metavar="N", help="how many cores to score on (default: all)")
+    add_columns(parser)
     add_reading(parser)
 
 
@@ -47,7 +49,7 @@ def execute(arguments: argparse.Namespace) -> None:
     from paintrace.recommended.predict import NOTICE, columns_of, score_samples
 
     model = load_model(arguments.model)
-    samples, references = samples_of(arguments.inputs, arguments.fps)
+    samples, references = samples_of(arguments.inputs, arguments.fps, columns_of_sheet(arguments))
     if arguments.output:
         sources = [source for sample in samples for source in sample.sources]
         inputs = [arguments.model, *arguments.inputs, *sources]

@@ -41,7 +41,7 @@ def curves_of(recording: Recording, regions: CustomRegions = None) -> Curves:
     indices, layout = used_points(recording.layout, regions)
     head_movement = np.full(len(recording), np.nan)
     if recording.points is not None:
-        shape, rotations = frontal(recording.points[:, indices], layout)
+        shape, rotations = frontal(recording.points.take(indices, axis=1), layout)
         values, head_movement = _on_points(shape, layout), _turning_speed(rotations, clock)
     elif recording.blendshape_values is not None:
         shape = BLENDSHAPE_MILLIMETRES * recording.blendshape_values[..., None]

@@ -24,7 +24,7 @@ def _aligned_in_the_plane(points: np.ndarray, layout: Layout) -> np.ndarray:
     frames = points[..., 0] + 1j * points[..., 1]
 
     def turned_onto(target: np.ndarray) -> np.ndarray:
-        return frames * np.exp(1j * np.angle(frames.conj() @ target))[:, None]
+        return frames * np.exp(-1j * np.angle(frames @ target.conj()))[:, None]
 
     mean = turned_onto(turned_onto(frames[len(frames) // 2]).mean(axis=0)).mean(axis=0)
     upright = turned_onto(_upright(np.column_stack([mean.real, mean.imag]), layout) @ [1, 1j])

@@ -39,7 +39,7 @@ def face_of(recording: Recording, indices: Sequence[int]) -> Face:
     values = recording.blendshape_values if recording.points is None else recording.points
     if values is None:  # it has action units alone
         return Face(np.empty((len(recording), 0, 1), np.float32), recording.stretches.astype(np.int32))
-    points = unit_size(np.atleast_3d(values)[:, indices].astype(np.float64))
+    points = unit_size(np.atleast_3d(values).take(indices, axis=1).astype(np.float64))
     return Face(points.astype(np.float32), recording.stretches.astype(np.int32))
 
 

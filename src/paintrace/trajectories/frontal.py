@@ -24,7 +24,7 @@ _RIGHT_HALF = {
 }
 GENERIC_FACE = _RIGHT_HALF | {IBUG68.mirror[number]: (-x, y, z) for number, (x, y, z) in _RIGHT_HALF.items()}
 ANCHORS = (0, 1, 15, 16, 27, 28, 29, 30, 36, 39, 42, 45)  # beside the ears, the ridge of the nose, the eyes' corners
-POSE_STEPS = 3
+LONGEST_STEP = 0.5  # radians, or the log of a size: on points that are no face, a longer one would be wild
 LEAST_FORESHORTENING = 0.3  # a face turned further than about 70° is not stretched any more
 SHAPE_FRAMES = 50  # that a recording's own shape is estimated from
 _CROSS_PRODUCT = np.cross(np.eye(3), np.eye(3)[:, None]).reshape(3, 9)  # from a vector v to the matrix of v × ·
@@ -45,7 +45,8 @@ def frontal(points: np.ndarray, layout: Layout) -> Frontal:
     if seen.shape[2] == 2 and np.linalg.det(some.mT @ generic[:, :2]).sum() < 0:
         seen[..., 0] *= -1  # a mirror image that kept the points' numbers; `some` is a view of it
     # The person's own shape fits better than the generic one, so that a turn of the head is less often misread.
-    own = _turned(some, generic, anchors)[0].mean(axis=0)
+    own = generic.copy()
+    own[:, : seen.shape[2]] = _turned(some, generic, anchors)[0].mean(axis=0)
     turned, rotations = _turned(seen, own, anchors)
     return Frontal(turned[..., :2], rotations)
 
@@ -60,16 +61,15 @@ def _generic_shape(face: np.ndarray, layout: Layout) -> np.ndarray:
 
 
 def _turned(seen: np.ndarray, shape: np.ndarray, anchors: list[int]) -> tuple[np.ndarray, np.ndarray]:
-    """The (frames, points, 3) points in the axes and size of `shape`, and the rotations that show them as seen."""
+    """The points in the axes and size of `shape`, and the rotations that show them as seen."""
     if seen.shape[2] == 3:
         rotations, sizes = _pose_in_3d(seen[:, anchors], shape[anchors])
         return seen @ (rotations / sizes[:, None, None]), rotations
     rotations, sizes = _pose_in_2d(seen[:, anchors], shape[anchors])
     # seen / size = R[:2, :2] · (x, y) + R[:2, 2] · z, solved for x and y. The 2 × 2 block's determinant is R[2, 2].
-    flat = seen / sizes[:, None, None] - shape[:, 2, None] * rotations[:, None, :2, 2]
-    adjugates = rotations[:, 1::-1, 1::-1] * [[1, -1], [-1, 1]]
-    upright = flat @ adjugates / np.maximum(rotations[:, 2, 2], LEAST_FORESHORTENING)[:, None, None]
-    return np.dstack([upright, np.broadcast_to(shape[:, 2], upright.shape[:2])]), rotations
+    determinants = np.maximum(rotations[:, 2:, 2:], LEAST_FORESHORTENING)
+    inverses = rotations[:, 1::-1, 1::-1] * [[1, -1], [-1, 1]] / determinants  # transposed, as points are rows
+    return seen @ (inverses / sizes[:, None, None]) - shape[:, 2:] @ (rotations[:, None, :2, 2] @ inverses), rotations
 
 
 def _pose_in_3d(seen: np.ndarray, shape: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -79,20 +79,30 @@ def _pose_in_3d(seen: np.ndarray, shape: np.ndarray) -> tuple[np.ndarray, np.nda
 
 
 def _pose_in_2d(seen: np.ndarray, shape: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The rotations and sizes under which `shape`, seen from afar, best matches each frame (Gauss-Newton)."""
-    across = seen.mT @ shape[:, 0]
-    roll = np.arctan2(across[:, 1], across[:, 0])
-    rotations = _rotations(np.column_stack([np.zeros((len(seen), 2)), roll]))
-    sizes = _positive(np.linalg.norm(across, axis=1) / _positive(np.sum(shape[:, 0] ** 2)))
-    for _ in range(POSE_STEPS):
-        x, y, z = np.moveaxis(shape @ rotations.mT, 2, 0)
-        zero = np.zeros_like(x)
-        # How the image's x and y change with a turn about each of the camera's axes, and with the log of the size.
-        slopes = np.stack([np.hstack(pair) for pair in ((zero, -z), (z, zero), (-y, x), (x, y))], axis=1)
-        misses = np.hstack([seen[..., 0], seen[..., 1]]) / sizes[:, None] - np.hstack([x, y])
-        step = np.linalg.solve(slopes @ slopes.mT + np.eye(4), slopes @ misses[..., None])[..., 0].clip(-0.5, 0.5)
-        rotations, sizes = _rotations(step[:, :3]) @ rotations, sizes * np.exp(step[:, 3])
-    return rotations, sizes
+    """The rotations and sizes under which `shape`, seen from afar, best matches each frame.
+
+    The best linear camera is nearly that, but it may also stretch the face. One Gauss-Newton step mends the rest.
+    """
+    rotations, sizes = _nearest_rigid(seen.mT @ np.linalg.pinv(shape).T)
+    x, y, z = np.moveaxis(rotations @ shape.T, 1, 0)
+    zero = np.zeros_like(x)
+    # How the image's x and y change with a turn about each of the camera's axes, and with the log of the size.
+    slopes = np.stack([zero, -z, z, zero, -y, x, x, y], axis=1).reshape(len(seen), 4, -1)
+    misses = (seen.mT / sizes[:, None, None] - np.stack([x, y], axis=1)).reshape(len(seen), -1, 1)
+    step = np.linalg.solve(slopes @ slopes.mT + np.eye(4), slopes @ misses)[..., 0].clip(-LONGEST_STEP, LONGEST_STEP)
+    return _rotations(step[:, :3]) @ rotations, sizes * np.exp(step[:, 3])
+
+
+def _nearest_rigid(cameras: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The rotation and size nearest to each (2, 3) camera: its polar decomposition, in closed form."""
+    first, second = cameras[:, 0], cameras[:, 1]
+    normal = np.cross(first, second)
+    normal /= _positive(np.linalg.norm(normal, axis=1))[:, None]
+    # In the rows' own plane, the second row turned back by a right angle should equal the first. Their mean does best.
+    across = (first + np.cross(second, normal)) / 2
+    sizes = _positive(np.linalg.norm(across, axis=1))
+    across /= sizes[:, None]
+    return np.stack([across, np.cross(normal, across), normal], axis=1), sizes
 
 
 def _rotations(vectors: np.ndarray) -> np.ndarray:
