@@ -84,10 +84,11 @@ class ScannedFaces:
         pixels = turned[..., :2] * [1, -1] / (1 - turned[..., 2:] / CAMERA_DISTANCE)
         return 500 + pixels * FACE_PIXELS / np.ptp(neutral[:, 0])
 
-    def clip(self, patient: Patient, strength: float) -> np.ndarray:
+    def clip(self, patient: Patient, strength: float, held: bool = False) -> np.ndarray:
+        """(frames, 68, 2). A `held` grimace never lets up."""
         rng, habits = self.rng, self.habits
         winces = self._bumps(rng.integers(1, habits.most_winces + 1), habits.wince_seconds, least=0.6, first=1)
-        pain = strength * np.maximum(winces, habits.lasting)
+        pain = strength * np.maximum(winces, 1 if held else habits.lasting)
         use = patient.use * rng.lognormal(0, 0.15, len(USUAL_USE))
         weights = {name: pain * share for name, share in zip(PAIN_ACTIONS, use, strict=True)}
         talk = habits.distraction * self._bumps(rng.poisson(0.7), (2, 6)) * np.abs(self._wander(0.07))

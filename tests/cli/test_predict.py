@@ -1,6 +1,7 @@
 import csv
 import io
 import shutil
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -111,3 +112,13 @@ def test_never_overwrites_an_input(paintrace, model, clip, tmp_path, output):
     status, _, err = paintrace("predict", "model.npz", "sheet.csv", "-o", output)
     assert (status, {path: path.read_bytes() for path in tmp_path.iterdir()}) == (1, before)
     assert "--output" in err
+
+
+def test_windows_and_the_tables_that_it_may_replace(paintrace, model, clip, tmp_path):
+    old_scores = Path(__file__).parents[1] / "recommended" / "version1" / "scores.csv"
+    shutil.copy(old_scores, "scores.csv")
+    for _ in range(2):
+        assert paintrace("predict", model, "a.npy", "--window", 0.5, "-o", "scores.csv")[0] == 0
+    assert [row["start"] for row in table((tmp_path / "scores.csv").read_text())] == ["0.0", "0.5", "1.0"]
+    write_sheet(tmp_path / "take.csv", [{"sequence": "a", "x_0": 1, "unfamiliar": 0}])
+    assert "is not a table of scores" in paintrace("predict", model, "a.npy", "-o", "take.csv")[2]

@@ -30,11 +30,11 @@ EVERYTHING = {
 STUDIES = {
     "all methods": EVERYTHING,
     "subject calibration": {"methods": "recommended", "protocols": "3-fold", "calibration": "subject"},
-    "reference calibration and prototypes": {
+    "reference calibration and clip length": {
         "methods": "recommended",
         "protocols": "3-fold",
         "calibration": "reference",
-        "recommended": {"prototypes": 12, "use_length": True},
+        "recommended": {"use_length": True},
     },
     "one validation set": {
         "methods": ["gram_gak", "deepfacelift"],
@@ -76,7 +76,8 @@ def run(folder, keys, change=None):
 @pytest.mark.parametrize("study", STUDIES)
 def test_a_held_out_subject_changes_nothing_of_their_fold(study, tmp_path):
     clean, relabelled, noisy = (run(tmp_path / str(c), STUDIES[study], c) for c in (None, "labels", "recordings"))
-    assert set(clean["predictions"]["method"]) >= {"training_mean", "clip_length", "summary_statistics", "covariates"}
+    controls = {"training_mean", "clip_length", "summary_statistics", "pain_index", "covariates"}
+    assert set(clean["predictions"]["method"]) >= controls
 
     assert not clean["predictions"]["label"].equals(relabelled["predictions"]["label"])
     for name, table in clean.items():

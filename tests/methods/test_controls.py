@@ -8,13 +8,14 @@ from sklearn.svm import SVR
 
 from paintrace.files.csv_files import read_csv
 from paintrace.simulate import simulate_cohort
+from paintrace.trajectories.description import describe
 from paintrace.trajectories.subject import subject_faces_of
 
 
 @pytest.mark.parametrize("most_seen", [100, 11])
 def test_each_control_equals_scikit_learns(tmp_path, monkeypatch, most_seen):
     monkeypatch.setattr("paintrace.methods.controls.method.MOST_SEEN", most_seen)
-    monkeypatch.setattr("paintrace.methods.controls.ROWS_AT_ONCE", 4)
+    monkeypatch.setattr("paintrace.methods.controls.method.ROWS_AT_ONCE", 4)
     cohort = simulate_cohort(subjects=5, sequences=6, frames=(20, 60))
     ages, sides = np.arange(30) % 11 * 3.5, np.arange(30) % 2
     rows = [
@@ -30,6 +31,7 @@ def test_each_control_equals_scikit_learns(tmp_path, monkeypatch, most_seen):
     some = everyone[np.linspace(0, 23, min(24, most_seen)).astype(int)]
     for name, model, x, seen in [
         ("clip_length", LinearRegression(), np.log([[len(r)] for r in cohort.recordings]), everyone),
+        ("pain_index", LinearRegression(), np.array([describe(r).rises[-1:] for r in cohort.recordings]), everyone),
         ("covariates", LinearRegression(), np.column_stack([ages, sides]), everyone),
         (
             "summary_statistics",

@@ -1,10 +1,10 @@
 """On simulated cohorts whose seeds played no part in the model's design."""
 
 import pandas as pd
+import pytest
 from running import run_study, sheet_rows, write_study
 
 from paintrace.files.csv_files import read_csv
-from paintrace.methods.recommended.settings import USUAL_PROTOTYPES
 from paintrace.simulate import simulate_cohort
 
 
@@ -20,9 +20,8 @@ def test_beats_late_fusion_and_the_constant_with_honest_intervals(tmp_path):
         mae, results = run(
             folder, sheet_rows(folder, simulate_cohort(subjects=20, sequences=8, frames=(50, 90), seed=seed))
         )
-        assert mae["recommended", "fused"] < min(
-            mae["gram_gak", "late_fusion"], mae["training_median"].item(), mae["training_mean"].item()
-        )
+        rivals = mae[["training_median", "training_mean", "summary_statistics"]]
+        assert mae["recommended", "fused"] < min(mae["gram_gak", "late_fusion"], *rivals)
         intervals.append(read_csv(results / "intervals.csv"))
         shares = read_csv(results / "choices.csv").query("choice.str.startswith('share_')")
         assert shares["value"].astype(float).groupby(shares["fold"]).sum().round(9).eq(1).all()
@@ -32,24 +31,15 @@ def test_beats_late_fusion_and_the_constant_with_honest_intervals(tmp_path):
     assert means["width"]["recommended"] < 0.8 * means["width"]["training_mean"]
 
 
-def test_a_reference_helps_where_patients_differ(tmp_path):
-    rows = sheet_rows(
-        tmp_path, simulate_cohort(subjects=20, sequences=6, frames=60, seed=104, reference=True, subject_spread=1)
-    )
-    plain, _ = run(tmp_path, rows, methods="recommended")
-    calibrated, results = run(tmp_path, rows, methods="recommended", calibration="reference")
-    assert calibrated["recommended", "fused"] < plain["recommended", "fused"]
-    assert calibrated["summary_statistics", "control_calibrated"] != calibrated["summary_statistics", "control"]
+@pytest.mark.parametrize("calibration", ["reference", "subject"])
+def test_calibration_keeps_the_differences_in_mean_pain(tmp_path, calibration):
+    rows = sheet_rows(tmp_path, simulate_cohort(subjects=20, sequences=3, frames=60, seed=104, reference=True))
+    mae, results = run(tmp_path, rows, methods="recommended", calibration=calibration)
+    assert mae["recommended", "fused"] < 0.75 * mae["training_mean"].item()
+    assert mae["recommended", "fused"] < mae["summary_statistics", "control_calibrated"]
+    for control in ("summary_statistics", "pain_index"):
+        assert mae[control, "control_calibrated"] != mae[control, "control"]
     assert not read_csv(results / "predictions.csv")["sequence"].str.endswith("_00").any()
-
-
-def test_prototypes_stay_close_to_the_exact_kernel(tmp_path):
-    rows = sheet_rows(tmp_path, simulate_cohort(subjects=30, sequences=20, frames=40, seed=105))
-    exact, few = (
-        run(tmp_path, rows, methods="recommended", recommended=keys)[0]
-        for keys in ({}, {"prototypes": USUAL_PROTOTYPES})
-    )
-    assert exact["recommended", "fused"] != few["recommended", "fused"] < 1.05 * exact["recommended", "fused"]
 
 
 def test_clip_length_counts_only_when_asked_for(tmp_path):

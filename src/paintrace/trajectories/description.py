@@ -37,6 +37,7 @@ class Statistic(NamedTuple):
 
 class Description(NamedTuple):
     statistics: np.ndarray  # as `statistics_of` lists them; NaN for action units that the tracker lacks
+    rest: np.ndarray  # (MEASURES,): the actions where the pain index is at rest
     rises: np.ndarray  # (ACTIONS,): each action's own peak less its own rest
     peak_times: np.ndarray  # (ACTIONS,)
     jitter: float  # millimetres
@@ -83,6 +84,7 @@ def describe(recording: Recording, regions: CustomRegions = None) -> Description
     ]
     return Description(
         statistics=np.concatenate(statistics),
+        rest=at_rest(by_index),
         rises=_peak_less_rest(ranked, clock),
         peak_times=recording.times[order[-1]],
         jitter=float(np.abs(rough - shape).mean()) if shape.size else 0.0,
@@ -93,10 +95,14 @@ def describe(recording: Recording, regions: CustomRegions = None) -> Description
     )
 
 
-def _peak_less_rest(ranked: np.ndarray, clock: Clock) -> np.ndarray:
-    """For (frames, columns) that run from the calmest frame to the strongest."""
+def at_rest(ranked: np.ndarray) -> np.ndarray:
+    """The mean of the calm rows, among (rows, columns) that run from the calmest to the strongest."""
     first, last = (int(share * len(ranked)) for share in REST)
-    return ranked[-max(clock.frames_in(PEAK_SECONDS), 1) :].mean(axis=0) - ranked[first : last + 1].mean(axis=0)
+    return ranked[first : last + 1].mean(axis=0)
+
+
+def _peak_less_rest(ranked: np.ndarray, clock: Clock) -> np.ndarray:
+    return ranked[-max(clock.frames_in(PEAK_SECONDS), 1) :].mean(axis=0) - at_rest(ranked)
 
 
 def _level_and_movement(values: np.ndarray, clock: Clock, still: float) -> np.ndarray:

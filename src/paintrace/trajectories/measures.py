@@ -49,7 +49,7 @@ MEASURES = {
         {"noseSneer": 1}, {"AU09": 1},
     ),
     "nostril_widening": Measure(
-        "Nostril widening", "nose", ACROSS, (35,), (31,), 5,
+        "Nostril widening", "nose", ACROSS, (35,), (31,), 8,
         {}, {},
     ),
     "upper_lip_raising": Measure(

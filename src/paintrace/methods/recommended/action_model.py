@@ -13,6 +13,7 @@ from paintrace.files.storage import PathLike, save_arrays
 from paintrace.methods.recommended.about import About, is_other_tracker
 from paintrace.methods.recommended.familiarity import Familiarity, fit_familiarity
 from paintrace.methods.recommended.fit import Fit, by_part, fit_table, parts_of
+from paintrace.methods.recommended.held import with_held_grimaces
 from paintrace.methods.recommended.inputs import Inputs, Person
 from paintrace.methods.recommended.model import Model, Score
 from paintrace.methods.recommended.reasons import reasons_for, usual_rises
@@ -69,10 +70,12 @@ class ActionModel(Model):
         )
 
     def scores(
-        self, recordings: Mapping[str, Recording], references: Collection[str], parallel_map: Callable
+        self, recordings: Sequence[Mapping[str, Recording]], references: Collection[str], parallel_map: Callable
     ) -> dict[str, Score]:
-        described = parallel_map(partial(describe, regions=self.about.regions), recordings.values())
-        person: dict[str, Description] = dict(zip(recordings, described, strict=True))
+        person: dict[str, Description] = {}
+        for windows in recordings:
+            described = parallel_map(partial(describe, regions=self.about.regions), windows.values())
+            person |= with_held_grimaces(dict(zip(windows, described, strict=True)))
         strange = {name: self.familiarity.is_unfamiliar(description) for name, description in person.items()}
         in_baseline = [strange[name] for name in baseline_names(person, self.calibration, references)]
         spoilt = bool(in_baseline) and sum(in_baseline) >= SPOILT_BASELINE * len(in_baseline)

@@ -10,7 +10,7 @@ from sklearn.metrics import r2_score
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
-from paintrace.errors import InputError
+from paintrace.errors import InputError, some_of
 from paintrace.evaluation.cohort import to_model_scale
 from paintrace.methods.frames.checks import as_settings
 from paintrace.methods.recommended.about import About, in_form_of
@@ -121,6 +121,8 @@ class RecommendedRegressor(RegressorMixin, BaseEstimator):
             with blamed(name):
                 require_enough_frames(recording)
                 people.setdefault(subject, {})[name] = describe(in_form_of(about, recording))
+        if self.calibration == "subject" and (alone := [str(key) for key, own in people.items() if len(own) == 1]):
+            raise InputError(f"`subject` calibration would compare one recording with itself, for {some_of(alone)}.")
         inputs = Inputs(calibration=self.calibration, use_length=settings.use_length)
         labelled = Labelled(names, subjects, to_model_scale(labels, about.scale))
         self.model_ = train_model(about, inputs, list(people.values()), (), labelled)

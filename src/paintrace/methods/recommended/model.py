@@ -62,9 +62,9 @@ class Model(ABC):
 
     @abstractmethod
     def scores(
-        self, recordings: Mapping[str, Recording], references: Collection[str], parallel_map: Callable
+        self, recordings: Sequence[Mapping[str, Recording]], references: Collection[str], parallel_map: Callable
     ) -> dict[str, Score]:
-        """Of one person's recordings but the references. They are in the model's form."""
+        """Of one person's windows but the references. Each recording comes as its windows by name, from `cut`."""
 
     @abstractmethod
     def require_known_rate(self, recording: Recording, confirmed: bool) -> None:
@@ -88,13 +88,13 @@ class Model(ABC):
     ) -> dict[str, list[ScoredWindow]]:
         """For each of one person's recordings but the references. An error's message lacks its subject."""
         keys = {name: [f"{name} {number}" for number in range(len(windows))] for name, windows in person.items()}
-        recordings = {
-            key: each.recording for name in person for key, each in zip(keys[name], person[name], strict=True)
-        }
+        recordings = [
+            {key: each.recording for key, each in zip(keys[name], person[name], strict=True)} for name in keys
+        ]
         marked = {key for name in person if name in references for key in keys[name]}
         if self.calibration == "reference" and not marked:
             raise InputError("has no reference recording. Mark one with `yes` in the `reference` column.")
-        if self.calibration == "subject" and len(recordings) == 1:
+        if self.calibration == "subject" and sum(map(len, recordings)) == 1:
             raise InputError("has one recording, which `subject` calibration would compare with itself. Add more.")
         scores = self.scores(recordings, marked, parallel_map)
         return {

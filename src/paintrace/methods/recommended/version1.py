@@ -4,7 +4,7 @@ It holds training recordings as *prototypes*. Each region has two *components*, 
 on the alignment kernel of its aligned trajectory, and one on its summaries. The clip's length may be one more.
 """
 
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 
 import numpy as np
 from msgspec import Struct
@@ -61,9 +61,10 @@ class KernelModel(Model):
         return ()
 
     def scores(
-        self, recordings: Mapping[str, Recording], references: Collection[str], parallel_map: Callable
+        self, recordings: Sequence[Mapping[str, Recording]], references: Collection[str], parallel_map: Callable
     ) -> dict[str, Score]:
-        person = subject_faces_of(recordings, self.about.regions)
+        windows = {name: window for recording in recordings for name, window in recording.items()}
+        person = subject_faces_of(windows, self.about.regions)
         resting = baseline(person.summaries, self.calibration, references)[0]
         logs = {name: np.concatenate([each[:1], np.log(each[1:] + STILL)]) for name, each in person.summaries.items()}
         scores = {}
@@ -72,7 +73,7 @@ class KernelModel(Model):
                 clip = resampled(aligned(person.faces[name], person.layout), self.about.spec.length) - resting
                 vectors = [summary[:, members].reshape(1, -1) for members in self.regions]
                 if self.about.use_length:
-                    vectors.append(np.log([[len(recordings[name])]]))
+                    vectors.append(np.log([[len(windows[name])]]))
                 scores[name] = self._fused(np.vstack(list(self._distances(clip, vectors, parallel_map))))
         return scores
 
