@@ -7,13 +7,13 @@ from running import write_study
 from snakemake.cli import parse_args
 
 from paintrace import InputError
-from paintrace.cli import run
-from paintrace.cli.run import snakemake_words, split_studies
+from paintrace.cli import run_words
+from paintrace.cli.run_words import snakemake_words
 from paintrace.shipped import shipped
 
 
 def settings_of(line):
-    return parse_args(snakemake_words(*split_studies(line.split())))[1]
+    return parse_args(snakemake_words(line.split())[1])[1]
 
 
 @pytest.mark.parametrize(
@@ -25,12 +25,24 @@ def settings_of(line):
         "--cores 3 --configfile study.yaml one two",
         "one --configfile=study.yaml -c3 two",
         "--config seed=1 study.yaml --cores 3 one -n -- two",
+        "study.yaml --config seed=1 one two --cores=3",
+        "study.yaml --set-resources fit:mem_mb=1 one --sdm conda two -nc 3",
+        "--quiet study.yaml --cores 3 one --rerun-triggers mtime two",
     ],
 )
 def test_the_study_and_targets_may_stand_anywhere(line):
     settings = settings_of(line)
     assert list(map(Path, settings.configfile)) == [Path("study.yaml").absolute()]
     assert (sorted(settings.targets), settings.cores) == (["one", "two"], 3)
+
+
+@pytest.mark.parametrize("line", ["-n ward", "ward -n", "--cores 2 ward", "--config seed=1 ward", "--until read ward"])
+def test_a_folder_may_follow_a_flag(line, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "ward").mkdir()
+    (tmp_path / "ward/study.yaml").touch()
+    settings = settings_of(line)
+    assert (list(map(Path, settings.configfile)), list(settings.targets)) == ([tmp_path / "ward/study.yaml"], [])
 
 
 def test_a_value_spelt_like_a_target_stays_with_its_flag():
@@ -49,11 +61,11 @@ def test_the_shipped_default_profile_is_not_shadowed(tmp_path, monkeypatch):
 def test_the_users_own_profile_comes_first(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "settings"))
-    monkeypatch.setattr(run, "find_spec", lambda name: None)
+    monkeypatch.setattr(run_words, "find_spec", lambda name: None)
     with pytest.raises(InputError, match="needs a plugin"):
         settings_of("--profile slurm")
-    monkeypatch.setattr(run, "find_spec", lambda name: True)
-    assert snakemake_words(*split_studies(["--profile=slurm"]))[-1] == str(shipped("profiles/slurm"))
+    monkeypatch.setattr(run_words, "find_spec", lambda name: True)
+    assert snakemake_words(["--profile=slurm"])[1][-1] == str(shipped("profiles/slurm"))
     (own := tmp_path / "settings" / "snakemake" / "slurm").mkdir(parents=True)
     (own / "config.yaml").write_text("retries: 7\n")
     assert settings_of("--profile slurm").retries == 7

@@ -20,7 +20,7 @@ NO_LISTING_ON_NODES = """
 import paintrace.pipeline.build
 
 if not workflow.is_main_process:
-    del paintrace.pipeline.build.roster_of
+    del paintrace.pipeline.build.intake_of
 """
 
 

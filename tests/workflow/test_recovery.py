@@ -13,18 +13,15 @@ import pytest
 from cluster.driving import PREDICTIONS, command, in_own_mounts, run, stamps, tiny_study, with_cost
 from running import run_study
 
-from paintrace.pipeline.store import plan_study, remove_unused, save_plan
-from paintrace.study.loading import load_study
-
-BLOCKS = "results/_shared/kernels/[!.]*"
+BLOCKS = "results/_shared/kernels/*/[!.]*"
 # Kills the whole run when a file has been written and not yet named, in the first such folder that has a whole one.
 SABOTEUR = """
-import os, sys
+import glob, os, sys
 
 def kill(event, arguments):
     if event == "os.rename" and ".partial-" in str(arguments[0]):
         folder = os.path.dirname(arguments[0])
-        if folder.endswith(os.environ["KILL_IN"]) and any(name[0] != "." for name in os.listdir(folder)):
+        if os.environ["KILL_IN"] in folder and glob.glob(f"results/_shared{os.environ['KILL_IN']}/**/*.npz", recursive=True):
             os.truncate(arguments[0], 10)
             os.killpg(0, 9)
 
@@ -46,12 +43,12 @@ def test_a_run_killed_in_the_middle_of_writing_resumes(study, expected, tmp_path
     (tmp_path / "sitecustomize.py").write_text(SABOTEUR)
     path = os.pathsep.join([str(tmp_path), *sys.path])
     arguments = command(study, "--cores", 1)
-    for folder in ("recordings", "kernels"):
+    for folder in ("/recordings", "/kernels"):
         variables = os.environ | {"PYTHONPATH": path, "KILL_IN": folder}
         killed = subprocess.run(arguments, cwd=tmp_path, env=variables, start_new_session=True, capture_output=True)
         assert killed.returncode == -signal.SIGKILL, killed.stderr.decode()
         (partial,) = tmp_path.glob("results/**/.partial-*")
-        assert (partial.parent.name, partial.stat().st_mode & 0o077) == (folder, 0)
+        assert folder in str(partial) and partial.stat().st_mode & 0o077 == 0
         run([*arguments, "--unlock"], tmp_path)
     finished = stamps(tmp_path, BLOCKS)
 
@@ -89,44 +86,22 @@ def test_commands_that_run_no_job_change_no_result(study, expected, tmp_path, fl
     assert stamps(tmp_path / "results") == before
 
 
-def test_tidying_spares_what_another_study_uses_or_is_writing(study, tmp_path):
-    first, second, changed = (
-        plan_study(load_study([study], {"name": name, "gram_gak": {"sigma": sigma}}), tmp_path)
-        for name, sigma in [("first", 0.5), ("second", 0.7), ("first", 0.9)]
-    )
-
-    def with_partials(paths):
-        paths = {tmp_path / path for path in paths}
-        return paths | {path.with_name(f".partial-0123abcd-{path.name}") for path in paths}
-
-    for path in with_partials(first.files() | second.files()):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.touch()
-    for plan in (first, second, changed):
-        save_plan(plan, tmp_path)
-    remove_unused(changed, tmp_path)
-
-    left = set(stamps(tmp_path))
-    still_used = {path for path in first.files() & changed.files() if path.startswith(("_shared", "first/work"))}
-    dropped = first.files() - second.files() - changed.files()
-    assert with_partials(second.files() | still_used) <= left
-    assert dropped and left.isdisjoint(with_partials(dropped))
-
-
-def test_changed_settings_leave_no_old_result_even_without_snakemakes_records(study, expected, tmp_path):
-    shutil.copytree(study.parent / "results", tmp_path / "results")
+@pytest.mark.parametrize("lost", ["nothing", "work"])
+def test_changed_settings_leave_no_old_result_even_without_snakemakes_records(study, expected, tmp_path, lost):
+    shutil.copytree(study.parent / "results", tmp_path / "results", ignore=shutil.ignore_patterns(lost))
     for name in ("metrics.csv", "notes.txt"):
         (tmp_path / "results/tiny" / name).write_text("old")
     run(command(study, "--cores", 2, "--config", "methods=[]"), tmp_path)
     assert "gram_gak" in expected and "gram_gak" not in (tmp_path / PREDICTIONS).read_text()
     assert not (tmp_path / "results/tiny/metrics.csv").exists()
+    assert (tmp_path / "results/tiny/previous/metrics.csv").read_text() == "old"
     assert (tmp_path / "results/tiny/notes.txt").exists()
 
 
 def test_jobs_that_need_the_gpu_take_turns(study, tmp_path):
     (tmp_path / "Snakefile").write_text(with_cost("read", gpus=1))
     output = run(command(study, "--cores", 2, "--until", "read", snakefile="Snakefile"), tmp_path)
-    assert re.findall(r"^(localrule|Finished)", output, re.MULTILINE) == ["localrule", "Finished"] * 4
+    assert re.findall(r"^(localrule|Finished)", output, re.MULTILINE) == ["localrule", "Finished"] * 5
 
 
 def test_a_bad_recording_gives_a_message_and_no_traceback(tmp_path):

@@ -52,8 +52,7 @@ class Flow:
         self._rule_jobs = cache(lambda stage: RuleJobs(self, stage))
         host.quote_python()
         host.limit_resource("turns", 1)
-        if self.study.device == "cuda":
-            host.limit_resource("gpu", 1)
+        host.limit_resource("gpu", 1)
 
     def __getitem__(self, stage: str) -> RuleJobs:
         return self._rule_jobs(stage)
