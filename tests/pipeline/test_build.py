@@ -113,7 +113,8 @@ def test_estimates_follow_one_long_recording(tmp_path, rows):
     study = load_study([write_study(tmp_path, rows, methods="gram_gak", gram_gak={})])
     short = dict.fromkeys((row["sequence"] for row in rows), 240)
     usual, long = (estimate_study(study, lengths) for lengths in (short, short | {rows[0]["sequence"]: 18_000}))
-    assert max(needs.seconds for needs in long) > 2 * max(needs.seconds for needs in usual)
+    growth = [after.seconds / before.seconds for before, after in zip(usual, long, strict=True)]
+    assert min(growth) == 1 and max(growth) > 2
 
 
 def test_a_setting_reruns_what_uses_it(tmp_path, rows):
@@ -154,7 +155,7 @@ def test_groups_stay_few_as_a_ward_grows_and_shrinks(seed):
         ({"calibration": "reference"}, "none of s01"),
         ({"methods": "absent:Method"}, "absent.py"),
         ({"methods": "absent.csv"}, "absent.csv"),
-        ({"test_dataset": {"path": "samples.csv", "label": "pain", "scale": [0, 10]}}, "'s01' is in both"),
+        ({"test_dataset": {"path": "samples.csv", "label": "pain", "scale": [0, 10]}}, "'s01'.* is in both"),
     ],
 )
 def test_mistakes_stop_the_planning(tmp_path, rows, keys, cause):

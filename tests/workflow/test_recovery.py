@@ -20,8 +20,8 @@ import glob, os, sys
 
 def kill(event, arguments):
     if event == "os.rename" and ".partial-" in str(arguments[0]):
-        folder = os.path.dirname(arguments[0])
-        if os.environ["KILL_IN"] in folder and glob.glob(f"results/_shared{os.environ['KILL_IN']}/**/*.npz", recursive=True):
+        folder = "results/_shared" + os.environ["KILL_IN"]
+        if folder in str(arguments[0]) and glob.glob(f"{folder}/**/*.npz", recursive=True):
             os.truncate(arguments[0], 10)
             os.killpg(0, 9)
 

@@ -31,8 +31,7 @@ def plan_run(study: Study, results: Path, study_file: Path | None = None, enviro
     """It reuses whatever this or another study has left under `results`."""
     require_owner(results / study.name, study_file)
     earlier = sorted(saved_plans(results), key=lambda plan: plan.name != study.name)  # its own first
-    others = [plan for plan in earlier if plan.name != study.name]
-    saved = earlier[0] if len(others) < len(earlier) else None
+    saved = next((plan for plan in earlier if plan.name == study.name), None)
     planner = build_plan(study, [group for plan in earlier for group in plan.groups], environment)
     plan, token = planner.plan, secrets.token_hex(10)
 
@@ -41,7 +40,7 @@ def plan_run(study: Study, results: Path, study_file: Path | None = None, enviro
     unfinished = {job.digest for job in plan.all_jobs() if not _is_finished(job, results, outdated)}
     _set_waits(plan, earlier, unfinished, started_mark(token), results)
     is_due = (
-        bool(outdated or Previous(results, plan.name) or unused_files(results, [plan, *others]))
+        bool(outdated or Previous(results, plan.name) or unused_files(results, earlier))
         or saved is None
         or [job.digest for job in saved.all_jobs()] != [job.digest for job in plan.all_jobs()]
         or not all((results / path).exists() for path in plan.targets)
