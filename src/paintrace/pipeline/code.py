@@ -15,6 +15,9 @@ SOURCES = Path(__file__).parents[2]  # the folder that holds the package
 # These change no number, so a new version of them reruns nothing.
 _PLUMBING = {"paintrace.errors", "paintrace.files.progress", "paintrace.numerics.cores", "paintrace.pipeline.job"}
 _PLUMBING |= {"msgspec", "platformdirs", "threadpoolctl", "tqdm"}
+# It tracks a video that is read directly. Jobs read the files of the rule `track` instead.
+_NOT_RUN_BY_JOBS = {"paintrace.recordings.readers.formats.video"}
+_PASSED_OVER = _PLUMBING | _NOT_RUN_BY_JOBS | sys.stdlib_module_names
 # What to pip install for an import, if it has another name or does its work through another library.
 _DISTRIBUTIONS = {
     "numba": ("numba", "llvmlite"),
@@ -54,7 +57,7 @@ class Code:
             reached.add(file)
             for name in self._source(file)[1]:
                 top = name.partition(".")[0]
-                if name in _PLUMBING or top in _PLUMBING or top in sys.stdlib_module_names:
+                if name in _PASSED_OVER or top in _PASSED_OVER:
                     continue
                 if found := self._relative_file(name, file) if name.startswith(".") else self.file_of(name):
                     waiting.append(found)
