@@ -6,7 +6,7 @@ import numpy as np
 
 from paintrace.errors import InputError
 from paintrace.recordings.layouts import BLENDSHAPE_NAMES
-from paintrace.recordings.readers.table import Table, plain_name
+from paintrace.recordings.readers.table import plain_name
 
 _OPTIONAL = "tongueOut"  # absent from MediaPipe and from early iOS
 _LARGEST_VALUE = 5.0  # real values overshoot 1 a little
@@ -34,13 +34,6 @@ def in_standard_order(names: Sequence[str], values: np.ndarray) -> np.ndarray:
     if (result.max(axis=1) > _LARGEST_VALUE).mean() > 0.5:
         raise InputError("has blendshapes far above 1. Save them on ARKit's scale of 0 to 1.")
     return result
-
-
-def named_columns(table: Table) -> np.ndarray | None:
-    columns = [column for column, name in enumerate(table.header) if is_blendshape(name)]
-    if not columns:
-        return None
-    return in_standard_order([table.header[column] for column in columns], table.numbers(columns))
 
 
 def are_empty(values: np.ndarray) -> np.ndarray:

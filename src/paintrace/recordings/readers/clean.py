@@ -13,6 +13,7 @@ from paintrace.recordings.recording import Recording
 
 _SAME_RATE = 0.02
 _PIECE = 1000
+_LARGEST_UNIT = 1000  # beyond any tracker's scale, so that only empty and broken cells are not below it
 _MISSING = "missing from the source"
 
 
@@ -54,10 +55,8 @@ def clean(track: Track, line: Timeline, trims: Sequence[Trim], fps: float | None
         notes.append(f"Filled {frames_text(bridged)} in gaps of up to {max_gap:g} s.")
     if left_out:
         notes.append(f"Left out {frames_text(left_out)} at the ends or in gaps over {max_gap:g} s.")
-    if points is not None and (signs := face_shape.axis_signs(points[len(points) // 2])).min() < 0:
-        points *= signs.astype(points.dtype)
-        axes = " and ".join("xyz"[axis] for axis in np.flatnonzero(signs < 0))
-        notes.append(f"Reversed {axes}, so that x points right, y down and z away.")
+    if points is not None:
+        notes += _turn_to_our_axes(points)
     return Recording(
         times=grid,
         fps=fps,
@@ -74,6 +73,16 @@ def clean(track: Track, line: Timeline, trims: Sequence[Trim], fps: float | None
     )
 
 
+def _turn_to_our_axes(points: np.ndarray) -> list[str]:
+    """Reverse, in place, each axis that points the wrong way, and give a note if there was one."""
+    signs = face_shape.axis_signs(points[len(points) // 2])
+    if signs.min() > 0:
+        return []
+    points *= signs.astype(points.dtype)
+    axes = " and ".join("xyz"[axis] for axis in np.flatnonzero(signs < 0))
+    return [f"Reversed {axes}, so that x points right, y down and z away."]
+
+
 def _missing_frames(times: np.ndarray, period: float, bounds: tuple[float, float] | None) -> int:
     """Those at the ends show only where the video's length is known, which gives the `bounds`."""
     if bounds is None:
@@ -87,7 +96,7 @@ def _action_units(track: Track, known: np.ndarray, rows: np.ndarray, grid: np.nd
     if not track.action_units:
         return {}
     values = np.column_stack(list(track.action_units.values()))[rows]
-    given = np.isfinite(values)
+    given = np.abs(values) < _LARGEST_UNIT
     if given.all():
         return dict(zip(track.action_units, interpolate(known, values, np.arange(len(rows)), grid).T, strict=True))
     return {
@@ -107,7 +116,7 @@ def _usable(track: Track, rows: np.ndarray) -> tuple[np.ndarray, dict[str, int]]
         checks.append(("empty blendshapes", are_empty(track.blendshapes)))
     elif track.points is None:
         units = np.column_stack(list(track.action_units.values()))
-        checks.append(("empty action units", ~np.isfinite(units.sum(axis=1))))
+        checks.append(("empty action units", ~(np.abs(units).max(axis=1) < _LARGEST_UNIT)))
     usable = np.ones(len(rows), bool)
     reasons: dict[str, int] = {}
     for reason, failed in checks:

@@ -78,7 +78,7 @@ def read_point_files(source: Source, request: Request, ending: str, words: Calla
             frames.append(np.empty(0))
         limits.check_frames(len(files), len(frames[-1]))
     sizes = np.array([len(frame) for frame in frames])
-    size = np.bincount(sizes, weights=sizes).argmax()
+    size = np.bincount(sizes, weights=sizes).argmax()  # the usual size, to which empty files add nothing
     if size == 0 or size % 2:
         raise InputError(f"{files[0]} does not hold one line of `x y` per landmark. Check the files.")
     blank = np.full(size, np.nan)

@@ -92,10 +92,11 @@ def _without_flat_axis(track: Track, points: np.ndarray, faces: np.ndarray, requ
 
 
 def _without_centroid(points: np.ndarray, notes: list[str]) -> np.ndarray:
-    if points.shape[1] - 1 not in POINT_LAYOUTS or not len(faces := geometry.some_faces(points)):
+    if points.shape[1] - 1 not in POINT_LAYOUTS:
         return points
+    faces = geometry.some_faces(points)
     offset = np.linalg.norm(faces[:, -1] - faces[:, :-1].mean(axis=1), axis=1)
-    if np.median(offset / np.ptp(faces, axis=1).max(axis=1)) > 0.1:
+    if not len(faces) or np.median(offset / np.ptp(faces, axis=1).max(axis=1)) > 0.1:
         return points
     notes.append("Dropped the last point, which is the centroid of the others.")
     return points[:, :-1]

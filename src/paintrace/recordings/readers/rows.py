@@ -76,13 +76,19 @@ def _frames(header: Header) -> np.ndarray | None:
     return found[first]
 
 
+def _numbers_or_names(table: Table, column: int) -> np.ndarray:
+    """A column called `frame` may also hold names such as frame_007.png."""
+    if (numbers := table.column_if_numbers(column)) is not None:
+        return numbers
+    texts, indices = table.levels(column)
+    named = last_numbers(texts)
+    if named is None or any(map(str.isdecimal, texts)):
+        return table.column(column)  # which raises, and names the cell that is no number
+    return named[indices]
+
+
 def _frame_column(table: Table, column: int) -> np.ndarray:
-    numbers = table.column_if_numbers(column)
-    if numbers is None:
-        texts, indices = table.levels(column)
-        named = last_numbers(texts)
-        is_names = named is not None and not any(map(str.isdecimal, texts))
-        numbers = named[indices] if named is not None and is_names else table.column(column)
+    numbers = _numbers_or_names(table, column)
     wrong = ~(np.abs(numbers) < 1e15) | (numbers != np.round(numbers))
     if wrong.any():
         doubt = f"has {numbers[wrong][0]:g} in data row {wrong.argmax() + 1}, where a whole frame number belongs"

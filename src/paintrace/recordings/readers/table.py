@@ -12,7 +12,7 @@ from paintrace.files.table_cells import as_flag, as_number, decimal_marks, doubt
 from paintrace.files.table_text import decode, opening
 from paintrace.recordings.readers import limits
 from paintrace.recordings.readers.table_head import cells_of, read_head
-from paintrace.recordings.readers.table_rows import QUOTED_COMMA, Rows, read_rows
+from paintrace.recordings.readers.table_rows import QUOTED_COMMA, Rows, checked_rows
 
 _CELLS_THAT_SHOW_THE_MARK = 400
 _POINT_IN_A_CELL = re.compile(r"[(\[]\s*[-+.\de]+[\s,;]+[-+.\de]+")
@@ -34,7 +34,7 @@ class Table:
 
     @cached_property
     def _rows(self) -> Rows:
-        return read_rows(self._text, self._head, self.most_rows)
+        return checked_rows(self._text, self._head, self.most_rows)
 
     def __len__(self) -> int:
         return len(self._rows.line_numbers)

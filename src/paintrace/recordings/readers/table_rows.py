@@ -27,17 +27,18 @@ class Rows:
     cut_off: bool = False  # whether an unfinished last row was left out
 
 
-def read_rows(text: str, head: Head, most_rows: int) -> Rows:
+def checked_rows(text: str, head: Head, most_rows: int) -> Rows:
     """Raises as soon as there are more than `most_rows`."""
     rows = Rows("\t" if head.delimiter == SPACES else head.delimiter)
     start = 0
     for _ in range(head.lines):
-        start = text.find("\n", start) + 1 or len(text)
+        start = _next_line(text, start, len(text))
     last_line = text[max(text.rfind("\n") + 1, start) :]
     rows.cut_off = 1 < len(cells_of(last_line, head.delimiter)) < head.width
     end = len(text) - len(last_line) if rows.cut_off else len(text)
 
-    numbers, count, next_number = [], 0, head.lines + 1
+    numbers = []
+    count, next_number = 0, head.lines + 1
     for piece in _pieces(text, start, end):
         piece = _simplified(piece, head.delimiter)
         lines = piece.split("\n")
@@ -59,9 +60,15 @@ def read_rows(text: str, head: Head, most_rows: int) -> Rows:
     return rows
 
 
+def _next_line(text: str, place: int, end: int) -> int:
+    """Where the line after this place starts, or `end` if there is none."""
+    found = text.find("\n", place, end)
+    return end if found < 0 else found + 1
+
+
 def _pieces(text: str, start: int, end: int) -> Iterator[str]:
     while start < end:
-        stop = text.find("\n", start + _PIECE_CHARACTERS, end) + 1 or end
+        stop = _next_line(text, start + _PIECE_CHARACTERS, end)
         yield text[start:stop].removesuffix("\n")
         start = stop
 

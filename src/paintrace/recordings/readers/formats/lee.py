@@ -14,7 +14,7 @@ from paintrace.recordings.readers.blendshapes import in_standard_order
 from paintrace.recordings.readers.source import Source
 from paintrace.recordings.readers.track import Format, Request, Track
 
-_NAME_END = re.compile(r"_\d{4}-\d\d-\d\d_\d\d-\d\d-\d\d(?=(_face_\d+)?\.(?i:json)$)")
+_NAME_END = re.compile(r"_\d{4}-\d\d-\d\d_\d\d-\d\d-\d\d(?=(?P<chunk>_face_\d+)?\.(?i:json)$)")
 _HALF_TURN = np.array([1, -1, -1], np.float32)  # ARKit has y up and z towards the camera
 _Content = TypeVar("_Content")
 
@@ -53,7 +53,7 @@ def _may_be(source: Source) -> bool:
 
 
 def _named_files(source: Source) -> list[re.Match[str]]:
-    # The cheap test first spares a search through each of OpenPose's many names.
+    # A cheap test for the hyphen of "-SS.json" spares a search through each of OpenPose's many names.
     files = [file for file in source.files(".json") if file[-8:-7] == "-" or "_face_" in file]
     return [match for match in map(_NAME_END.search, files) if match]
 
@@ -63,7 +63,7 @@ def _files(source: Source, chunks: bool) -> list[str]:
     videos = sorted({match.string[: match.end()].rpartition("/")[2] for match in matches})
     if len(videos) > 1:
         raise InputError(f"holds several videos, such as {videos[0]} and {videos[1]}. Keep one per folder.")
-    return [match.string for match in matches if bool(match[1]) == chunks]
+    return [match.string for match in matches if (match["chunk"] is not None) == chunks]
 
 
 def _decode(content: bytes | msgspec.Raw, kind: type[_Content], file: str) -> _Content:

@@ -14,12 +14,14 @@ from paintrace.recordings.readers.timecodes import clock_seconds
 from paintrace.recordings.readers.timing import DEFAULT_FPS
 from paintrace.recordings.readers.track import TABLE_FEATURES, Format, Request, Track
 from paintrace.recordings.readers.wide import points_in_picture, read_rows
+from paintrace.video.kinds import IMAGE_SUFFIXES
 
-_DIALECT = Dialect(tracker="py-feat", roles={"approxtime": Role("ignore")}, several_faces=True)
-_IMAGE_SUFFIXES = (".jpg", ".jpeg", ".png", ".bmp", ".tif", ".tiff", ".webp")
+_OF_VIDEO = Dialect("py-feat", roles={"approxtime": Role("ignore")}, several_faces=True)
+# For images, `frame` is only the order in which they were given.
+_OF_IMAGES = Dialect("py-feat", roles={"input": Role("image"), "frame": Role("ignore")}, several_faces=True)
 _VIDEO_RATES = (10, 12, 15, 20, 24, 25, 30, 48, 50, 60, 90, 100, 120, 240)
 _NTSC = 1000 / 1001  # 29.97 is 30 times this
-_NARROW = 1.02
+_NARROW = 1.02  # bounds this close make the rate as good as known
 
 
 def _matches(source: Source) -> bool:
@@ -28,9 +30,7 @@ def _matches(source: Source) -> bool:
 
 def _read(source: Source, request: Request) -> Track:
     table = source.table
-    dialect = _DIALECT
-    if _is_of_numbered_images(table):  # `frame` is then only the order in which they were given
-        dialect = Dialect(dialect.tracker, roles={"input": Role("image"), "frame": Role("ignore")}, several_faces=True)
+    dialect = _OF_IMAGES if _is_of_numbered_images(table) else _OF_VIDEO
     header = Header(table, request, dialect)
     track = read_rows(header, request, lambda points: _with_depth_in_pixels(points, table, request))
     if track.times is None and (fps := _video_rate(table, request, track.notes)):
@@ -43,7 +43,7 @@ def _is_of_numbered_images(table: Table) -> bool:
     names = [] if column is None else table.levels(column)[0]
     if len(names) < 2:
         return False
-    if not all(name.lower().endswith(_IMAGE_SUFFIXES) for name in names):
+    if not all(name.lower().endswith(IMAGE_SUFFIXES) for name in names):
         raise InputError(f"has several videos in `input`, such as {names[0]} and {names[1]}. Save a file for each.")
     return last_numbers(names) is not None
 
