@@ -36,7 +36,7 @@ def timed(function: Callable[..., Any], *arguments: Any) -> tuple[Any, float]:
 
 
 def clips(features: str, count: int, frames: int) -> tuple[list[np.ndarray], np.ndarray]:
-    """Simulated recordings, thirteen a patient, and their labels from 0 to 10."""
+    """Simulated recordings, thirteen a subject, and their labels from 0 to 10."""
     cohort = simulate_cohort(subjects=-(-count // 13), sequences=13, frames=frames, features=features)
     return [frame_features(clip) for clip in cohort.recordings[:count]], np.array(cohort.labels[:count])
 

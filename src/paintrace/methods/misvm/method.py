@@ -32,7 +32,8 @@ class BagSVMs(Learner, frozen=True, kw_only=True):
         instances = recordings * self.size
         # Instances are held as they are, standardised, and as support vectors. Clustering holds one recording.
         frames_held = 3 * instances + 5 * frames
-        return frames_held * frame_megabytes(self.features) + min(4 * instances**2, MOST_KERNEL_BYTES) / 1e6
+        kernel_bytes = 0.75 * 4 * instances**2  # usually under two thirds of its rows are computed
+        return frames_held * frame_megabytes(self.features) + min(kernel_bytes, MOST_KERNEL_BYTES) / 1e6
 
     def outputs(self, data: Data, trainings: Sequence[Training]) -> Iterable[np.ndarray]:
         from paintrace.methods.misvm.model import fit_misvm, score_instances
