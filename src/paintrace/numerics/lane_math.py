@@ -13,7 +13,8 @@ from numba import types
 from numba.core.typing.templates import AbstractTemplate, infer_global, signature
 from numba.extending import lower_builtin
 
-from paintrace.numerics.lanes import Lanes, call, splat
+from paintrace.numerics.compiled import inlined
+from paintrace.numerics.lanes import Lanes, call, largest, splat
 
 Number = Any  # a float, or Lanes of them
 EMITTERS: dict[Callable, Callable] = {}  # each function's instructions, which the GPU applies to plain floats
@@ -79,12 +80,21 @@ def nearest_whole(x: Number) -> Number:
     return round(x, 0)
 
 
+@inlined
+def position_of_largest(values: Number, positions: Number) -> int:
+    """The entry of `positions` in the lane where `values` is greatest."""
+    return int(largest(if_greater(largest(values), values, -1.0, positions)))
+
+
 def _integers(floats: Any) -> tuple[Any, int, int]:
     """The integer type as wide as these floats, and their format's fraction bits and exponent bias."""
     is_vector = isinstance(floats.type, ir.VectorType)
-    single = (floats.type.element if is_vector else floats.type) == ir.FloatType()
+    element = floats.type.element if is_vector else floats.type
+    single = element == ir.FloatType()
     integer, fraction, bias = (ir.IntType(32), 23, 127) if single else (ir.IntType(64), 52, 1023)
-    return ir.VectorType(integer, floats.type.count) if is_vector else integer, fraction, bias
+    if is_vector:
+        integer = ir.VectorType(integer, floats.type.count)
+    return integer, fraction, bias
 
 
 def _emit_power_of_two(builder: Any, whole: Any) -> Any:

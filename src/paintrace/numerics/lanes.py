@@ -4,6 +4,7 @@ This file has the type and its memory access, and `lane_math` its arithmetic. Bo
 vector instructions, so the same code serves AVX-512, AVX2 and NEON.
 """
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -16,8 +17,14 @@ from numba.extending import models, register_model
 from paintrace.numerics.compiled import cpu_features
 
 _FEATURES = cpu_features()
-VECTOR_BYTES = 64 if "+avx512f" in _FEATURES else 32 if "+avx" in _FEATURES else 16
-REGISTERS = 16 if "+sse2" in _FEATURES and "+avx512f" not in _FEATURES else 32
+if "+avx512f" in _FEATURES:
+    VECTOR_BYTES, REGISTERS = 64, 32
+elif "+avx" in _FEATURES:
+    VECTOR_BYTES, REGISTERS = 32, 16
+elif "+sse2" in _FEATURES:
+    VECTOR_BYTES, REGISTERS = 16, 16
+else:  # ARM's NEON
+    VECTOR_BYTES, REGISTERS = 16, 32
 # The function under @intrinsic takes types and its callers pass values, so its signature would mislead mypy.
 intrinsic: Any = extending.intrinsic
 
@@ -41,7 +48,7 @@ def lane_count(dtype: Any) -> int:
 
 def vectors(shape: Sequence[int], dtype: Any) -> np.ndarray:
     """Zeros of shape (*shape, lanes), aligned so that no vector straddles a cache line."""
-    size = int(np.prod(shape)) * VECTOR_BYTES
+    size = math.prod(shape) * VECTOR_BYTES
     raw = np.zeros(size + 64, np.uint8)
     start = -raw.ctypes.data % 64
     return raw[start : start + size].view(dtype).reshape(*shape, lane_count(dtype))

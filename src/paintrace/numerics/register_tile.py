@@ -1,4 +1,4 @@
-"""The innermost loop of every matrix product here.
+"""The innermost loop of a matrix product.
 
 It is unrolled as the code is generated, so that every running sum stays in a register.
 """

@@ -7,6 +7,7 @@ Most weights soon settle at a bound. So each round steps among the unsettled row
 row's residual up to date in float64, which alone decides when to stop.
 """
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -15,7 +16,7 @@ import numpy as np
 from paintrace.errors import InputError
 from paintrace.numerics.compiled import compiled, inlined
 from paintrace.numerics.lanes import vectors
-from paintrace.numerics.svr_steps import LANES, Rows, descend, gains
+from paintrace.numerics.svr_steps import LANES, Gains, descend, gains
 
 # libsvm stops at 1e-3, which is enough noise to tip a choice between two close settings. Small problems,
 # whose validation errors lie closest, can afford to go on.
@@ -30,9 +31,9 @@ MOST_COPIED = 0.55  # share of the rows whose part of the kernel is worth copyin
 class Fit(NamedTuple):
     """One model for each C: f(x) = Σ weights_i K(i, x) + bias."""
 
-    weights: np.ndarray  # (costs, rows)
-    biases: np.ndarray  # (costs,)
-    outputs: np.ndarray  # (costs, rows): f of every row, labelled or not
+    weights: np.ndarray  # (Cs, rows)
+    biases: np.ndarray  # (Cs,)
+    outputs: np.ndarray  # (Cs, rows): f of every row, labelled or not
 
 
 class _State(NamedTuple):
@@ -52,20 +53,21 @@ def _gap_and_bias(state: _State, C: float, epsilon: float) -> tuple[float, float
 
 @compiled
 def _round(
-    kernel: np.ndarray, rows: Rows, scratch: np.ndarray, state: _State, settings: tuple[float, float, float], most: int
+    kernel: np.ndarray, rows: Gains, scratch: np.ndarray, state: _State, settings: tuple[float, float, float], most: int
 ) -> int:
     """Narrow the gap, though not far below the tolerance. Returns the number of steps."""
     (C, epsilon, tolerance), (known, beta, residual) = settings, state
     gap, bias = _gap_and_bias(state, C, epsilon)
     active, count = np.empty(len(known), np.uint32), 0
     for row in known:
-        active[count] = row
-        count += max(gains(residual[row] - bias, beta[row], C, epsilon)) > -MARGIN * gap
+        if max(gains(residual[row] - bias, beta[row], C, epsilon)) > -MARGIN * gap:
+            active[count] = row
+            count += 1
     if count > MOST_COPIED * len(kernel):
         active, count = known.astype(np.uint32), len(known)
         places, part = active, kernel
     else:
-        width = -(-count // LANES) * LANES
+        width = math.ceil(count / LANES) * LANES
         places, part = np.arange(count).astype(np.uint32), scratch[: count * width].reshape(count, width)
         for i in range(count):
             source, target = kernel[active[i]], part[i]
@@ -80,7 +82,8 @@ def _round(
         rows.rise.flat[i], rows.fall.flat[i] = gains(residual[row] - bias, beta[row], C, epsilon)
     # With too many weights off their bounds, the next round could leave out no more rows than this one.
     free = np.count_nonzero((beta != 0) & (np.abs(beta) < C))
-    end = max(ROUND_END ** (4 if free > MOST_COPIED * len(kernel) else 1) * gap, 0.9 * tolerance)
+    share = ROUND_END**4 if free > MOST_COPIED * len(kernel) else ROUND_END
+    end = max(share * gap, 0.9 * tolerance)
     steps = descend(part.reshape(len(part), width, LANES), rows, moved, C, epsilon, end, most)
     for k in range(count):
         row, new = active[k], moved[places[k]]
@@ -93,18 +96,19 @@ def _round(
 
 @compiled
 def _solve(
-    kernel: np.ndarray, rows: Rows, scratch: np.ndarray, labels: np.ndarray, costs: np.ndarray, epsilon: float
+    kernel: np.ndarray, rows: Gains, scratch: np.ndarray, labels: np.ndarray, Cs: np.ndarray, epsilon: float
 ) -> tuple[bool, Fit]:
-    size, known = len(labels), np.flatnonzero(labels == labels)
-    targets, beta = np.where(labels == labels, labels, 0.0), np.zeros(size)
-    state, tolerance = _State(known, beta, targets.copy()), SMALL_TOLERANCE if len(known) <= SMALL else TOLERANCE
-    fit = Fit(np.empty((len(costs), size)), np.empty(len(costs)), np.empty((len(costs), size)))
-    for c, C in enumerate(costs):
+    size, known = len(labels), np.flatnonzero(~np.isnan(labels))
+    targets, beta = np.where(np.isnan(labels), 0.0, labels), np.zeros(size)
+    state = _State(known, beta, targets.copy())
+    tolerance = SMALL_TOLERANCE if len(known) <= SMALL else TOLERANCE
+    fit = Fit(np.empty((len(Cs), size)), np.empty(len(Cs)), np.empty((len(Cs), size)))
+    for c, C in enumerate(Cs):
         # Each solution starts the next. If most weights are at a bound, they will be again.
-        if c and 2 * np.count_nonzero(np.abs(beta) == costs[c - 1]) > len(known):
+        if c > 0 and 2 * np.count_nonzero(np.abs(beta) == Cs[c - 1]) > len(known):
             for row in range(size):
-                beta[row] = np.sign(beta[row]) * C if abs(beta[row]) == costs[c - 1] else beta[row] * C / costs[c - 1]
-                state.residual[row] = targets[row] - (targets[row] - state.residual[row]) * C / costs[c - 1]
+                beta[row] = np.sign(beta[row]) * C if abs(beta[row]) == Cs[c - 1] else beta[row] * C / Cs[c - 1]
+                state.residual[row] = targets[row] - (targets[row] - state.residual[row]) * C / Cs[c - 1]
         steps = 0
         while _gap_and_bias(state, C, epsilon)[0] >= tolerance:
             taken = _round(kernel, rows, scratch, state, (C, epsilon, tolerance), MOST_STEPS - steps)
@@ -117,9 +121,29 @@ def _solve(
     return True, fit
 
 
+@compiled
+def biases_if_optimal(
+    labels: np.ndarray, weights: np.ndarray, unbiased: np.ndarray, C: float, epsilon: float
+) -> np.ndarray:
+    """The bias of each of some fits that were found another way, or NaN where `fit_svr` would not have stopped.
+
+    The arrays are (fits, rows), and `unbiased` is Kβ.
+    """
+    biases = np.full(len(labels), np.nan)
+    for fit in range(len(labels)):
+        state = _State(np.flatnonzero(~np.isnan(labels[fit])), weights[fit], labels[fit] - unbiased[fit])
+        gap, bias = _gap_and_bias(state, C, epsilon)
+        if abs(weights[fit].sum()) < SMALL_TOLERANCE and gap < SMALL_TOLERANCE:
+            biases[fit] = bias
+    return biases
+
+
 def empty_kernel(size: int) -> np.ndarray:
-    """Zeros of (size, size + padding) in float32. Fill in [:, :size], and hand the whole to `fit_svr`."""
-    return np.zeros((size, -(-size // LANES) * LANES), np.float32)
+    """Zeros of (size, size + padding) in float32. Fill in [:, :size], and hand the whole to `fit_svr`.
+
+    The padding may hold any finite numbers.
+    """
+    return np.zeros((size, math.ceil(size / LANES) * LANES), np.float32)
 
 
 def padded(matrix: np.ndarray) -> np.ndarray:
@@ -128,16 +152,16 @@ def padded(matrix: np.ndarray) -> np.ndarray:
     return kernel
 
 
-def fit_svr(kernel: np.ndarray, labels: np.ndarray, costs: Sequence[float], epsilon: float) -> Fit:
-    """Fit the rows whose label is not NaN, for each of the ascending costs C."""
+def fit_svr(kernel: np.ndarray, labels: np.ndarray, Cs: Sequence[float], epsilon: float) -> Fit:
+    """Fit the rows whose label is not NaN, for each of the ascending values of C."""
     size, width = kernel.shape
-    assert width % LANES == 0 and len(labels) == size and list(costs) == sorted(costs)
+    assert width % LANES == 0 and len(labels) == size and list(Cs) == sorted(Cs)
     if np.isnan(labels).all():
         raise InputError("A fold has no training recording. Add subjects, or choose a protocol with more folds.")
-    rows = Rows(*vectors((len(Rows._fields), width // LANES), np.float32))
+    rows = Gains(*vectors((len(Gains._fields), width // LANES), np.float32))
     rows.number.flat[:] = np.arange(width)
     scratch = np.empty((int(MOST_COPIED * size) + LANES) ** 2, np.float32)
-    converged, fit = _solve(kernel, rows, scratch, np.array(labels, float), np.array(costs, float), float(epsilon))
+    converged, fit = _solve(kernel, rows, scratch, np.array(labels, float), np.array(Cs, float), float(epsilon))
     if not converged:
-        raise InputError(f"The SVR did not converge at C = {max(costs):g}. Use a smaller C.")
+        raise InputError(f"The SVR did not converge at C = {max(Cs):g}. Use a smaller C.")
     return fit

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from paintrace.numerics.compiled import inlined
-from paintrace.numerics.lane_math import Number, greater_of, if_greater
+from paintrace.numerics.lane_math import greater_of, if_greater, position_of_largest
 from paintrace.numerics.lanes import lane_count, largest, load, prefetch, store
 
 LANES = lane_count(np.float32)
@@ -14,7 +14,7 @@ OVERSHOOT = 1.4  # longer steps than the best for the pair alone zigzag less; an
 FLAT = 1e-12  # stands in for a curvature that is not positive, as the kernel may be indefinite
 
 
-class Rows(NamedTuple):
+class Gains(NamedTuple):
     """One value a row, each shaped (vectors, lanes). Gains tend to zero, which is where float32 is precise."""
 
     rise: np.ndarray  # the objective's gain per unit of raising β, or −∞ where it cannot rise
@@ -26,18 +26,17 @@ class Rows(NamedTuple):
 @inlined
 def gains(residual: float, beta: float, C: float, epsilon: float) -> tuple[float, float]:
     """Of raising and of lowering β, where the residual is y − Kβ."""
-    rise = -np.inf if beta >= C else residual - epsilon if beta >= 0 else residual + epsilon
-    fall = -np.inf if beta <= -C else -residual - epsilon if beta <= 0 else epsilon - residual
+    rise = residual - epsilon if beta >= 0 else residual + epsilon
+    fall = -residual - epsilon if beta <= 0 else epsilon - residual
+    if beta >= C:
+        rise = -np.inf
+    if beta <= -C:
+        fall = -np.inf
     return rise, fall
 
 
 @inlined
-def _position_of_largest(values: Number, positions: Number) -> int:
-    return int(largest(if_greater(largest(values), values, -1.0, positions)))
-
-
-@inlined
-def _move(kernel: np.ndarray, rows: Rows, i: int, j: int, step: float) -> tuple[int, float, float]:
+def _move(kernel: np.ndarray, rows: Gains, i: int, j: int, step: float) -> tuple[int, float, float]:
     """Follow β_i rising and β_j falling by `step`. Returns the best row to raise next, and the best gains."""
     position = load(rows.number, 0)
     best_rise = best_fall = position - np.inf
@@ -49,11 +48,11 @@ def _move(kernel: np.ndarray, rows: Rows, i: int, j: int, step: float) -> tuple[
         store(rows.fall, v, fall)
         position = if_greater(rise, best_rise, load(rows.number, v), position)
         best_rise, best_fall = greater_of(rise, best_rise), greater_of(fall, best_fall)
-    return _position_of_largest(best_rise, position), largest(best_rise), largest(best_fall)
+    return position_of_largest(best_rise, position), largest(best_rise), largest(best_fall)
 
 
 @inlined
-def _partner(kernel: np.ndarray, rows: Rows, i: int, rise: float) -> int:
+def _partner(kernel: np.ndarray, rows: Gains, i: int, rise: float) -> int:
     """The row to lower that, with row i, improves the objective most."""
     position = load(rows.number, 0)
     best, own = position - np.inf, rows.diagonal.flat[i]
@@ -63,11 +62,11 @@ def _partner(kernel: np.ndarray, rows: Rows, i: int, rise: float) -> int:
         gain = slope * slope / greater_of(own + load(rows.diagonal, v) - 2.0 * load(kernel, (i, v)), FLAT)
         position = if_greater(gain, best, load(rows.number, v), position)
         best = greater_of(gain, best)
-    return _position_of_largest(best, position)
+    return position_of_largest(best, position)
 
 
 @inlined
-def descend(kernel: np.ndarray, rows: Rows, beta: np.ndarray, C: float, epsilon: float, gap: float, most: int) -> int:
+def descend(kernel: np.ndarray, rows: Gains, beta: np.ndarray, C: float, epsilon: float, gap: float, most: int) -> int:
     """Step until no pair gains `gap` per unit. The kernel is (rows, vectors, lanes). Returns the number of steps."""
     i, rise, fall = _move(kernel, rows, 0, 0, 0.0)
     steps = 0
@@ -77,7 +76,8 @@ def descend(kernel: np.ndarray, rows: Rows, beta: np.ndarray, C: float, epsilon:
         residual_i = rise - gains(0.0, beta[i], C, epsilon)[0]
         residual_j = gains(0.0, beta[j], C, epsilon)[1] - rows.fall.flat[j]
         # A step ends at a bound, or at 0, where the slope of ε|β| changes.
-        top, bottom = C if beta[i] >= 0 else 0.0, -C if beta[j] <= 0 else 0.0
+        top = C if beta[i] >= 0 else 0.0
+        bottom = -C if beta[j] <= 0 else 0.0
         step = min(OVERSHOOT * (rise + rows.fall.flat[j]) / max(curvature, FLAT), top - beta[i], beta[j] - bottom)
         beta[i] = top if step == top - beta[i] else beta[i] + step
         beta[j] = bottom if step == beta[j] - bottom else beta[j] - step

@@ -1,0 +1,149 @@
+"""Add rows to a fitted SVR exactly, by following its solution as their labels move from the predicted to the true ones.
+
+At the optimum each row's weight β and residual r = y − f lie on a staircase of five *steps*:
+
+    step    0          1             2             3            4
+    β       −C         −C to 0       0             0 to C       C
+    r       up to −ε   −ε            −ε to ε       ε            from ε
+
+So only one of the two is free to move, and that is the row's *value*. All values change linearly until one comes to the
+end of its step. One pivot then exchanges that row's β and r (Cauwenberghs and Poggio's incremental SVM).
+
+The bias is one more variable, the last. Its equation is Σβ = 0.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from paintrace.numerics.compiled import compiled, inlined
+from paintrace.numerics.lane_math import greater_of, if_greater, position_of_largest
+from paintrace.numerics.lanes import largest, store
+from paintrace.numerics.tableau import IN, OUT, Tableau, in_pieces, load_piece, new_tableau, open_level, sweep
+
+IN_THE_TUBE = 2  # the step
+OVERRUN = 1e-9  # how far a value may pass the end of its step, so that rounding alone causes no pivot
+
+
+class Tree(NamedTuple):
+    """Training sets that grow from an empty one. Each node is followed by all of its descendants."""
+
+    depths: np.ndarray  # (nodes,), from 1
+    added: np.ndarray  # (nodes, rows): the labels that a node has and its parent lacks; NaN elsewhere
+    leaves: np.ndarray  # (nodes,): the number of the fit that a leaf stands for; −1 for other nodes
+
+
+class _Solution(NamedTuple):
+    """Each holds a number for each variable, in pieces."""
+
+    values: np.ndarray  # a row with no label counts as labelled 0
+    steps: np.ndarray
+    lowest: np.ndarray  # the ends of each value's step; infinite for the bias and for rows with no label
+    highest: np.ndarray
+
+
+class _Problem(NamedTuple):
+    C: float
+    epsilon: float
+    numbers: np.ndarray  # 0, 1, 2, ..., in pieces
+    rates: np.ndarray  # to work in: how far each value would move if all labels moved all the way
+
+
+@inlined
+def _put_on_step(solution: _Solution, row: int, step: int, problem: _Problem) -> None:
+    solution.steps.flat[row] = step
+    solution.lowest.flat[row] = (-np.inf, -problem.C, -problem.epsilon, 0.0, problem.epsilon)[step]
+    solution.highest.flat[row] = (-problem.epsilon, 0.0, problem.epsilon, problem.C, np.inf)[step]
+
+
+@inlined
+def _move(solution: _Solution, problem: _Problem, most: float) -> tuple[int, float]:
+    """Move the labels by `most` of their way, or until a row reaches the end of its step. Returns it and the share."""
+    row = load_piece(problem.numbers, 0)
+    greatest = 0.0 * row
+    for piece in range(len(solution.values)):
+        value, rate = load_piece(solution.values, piece), load_piece(problem.rates, piece)
+        up, down = load_piece(solution.highest, piece) - value, value - load_piece(solution.lowest, piece)
+        urgency = abs(rate) / greater_of(if_greater(rate, 0.0, up, down), OVERRUN)
+        row = if_greater(urgency, greatest, load_piece(problem.numbers, piece), row)
+        greatest = greater_of(urgency, greatest)
+    share = min(1 / largest(greatest), most)
+    for piece in range(len(solution.values)):
+        store(solution.values, piece, load_piece(solution.values, piece) + share * load_piece(problem.rates, piece))
+    return position_of_largest(greatest, row), share
+
+
+@inlined
+def _add_rows(tableau: Tableau, depth: int, solution: _Solution, labels: np.ndarray, problem: _Problem) -> bool:
+    """Returns whether the path could be followed."""
+    values, rates, last_added = solution.values.flat, problem.rates.flat, -1
+    for row in range(problem.rates.size):
+        rates[row] = 0
+        if row < len(labels) and not np.isnan(labels[row]):
+            rates[row], values[row], last_added = labels[row] + values[row], 0, row
+            _put_on_step(solution, row, IN_THE_TUBE, problem)
+    if (
+        tableau.ends[depth] == 0 and last_added >= 0
+    ):  # of the very first rows, one must sit on the tube to hold the bias
+        rates[last_added] -= problem.epsilon
+        _put_on_step(solution, last_added, IN_THE_TUBE + 1, problem)
+        for variable, sign in ((last_added, 1.0), (len(labels), -1.0)):
+            if not sweep(tableau, depth, variable, IN, sign, problem.rates):
+                return False
+    remaining = 1.0
+    while True:
+        row, share = _move(solution, problem, remaining)
+        if not share < remaining:
+            return True
+        remaining -= share
+        if rates[row] > 0:
+            _put_on_step(solution, row, int(solution.steps.flat[row]) + 1, problem)
+            values[row] = solution.lowest.flat[row]
+        else:
+            _put_on_step(solution, row, int(solution.steps.flat[row]) - 1, problem)
+            values[row] = solution.highest.flat[row]
+        direction = IN if int(solution.steps.flat[row]) % 2 == 1 else OUT
+        if not sweep(tableau, depth, row, direction, direction, problem.rates):
+            return False
+
+
+@inlined
+def _weight(solution: _Solution, row: int, C: float) -> float:
+    step, value = int(solution.steps.flat[row]), solution.values.flat[row]
+    if step % 2 == 0:
+        return (step - IN_THE_TUBE) / 2 * C
+    for bound in (-C, 0.0, C):  # the weight that holds the bias may rest on one, and must then count as bound
+        if abs(value - bound) < 10 * OVERRUN:
+            return bound
+    return value
+
+
+@compiled
+def _descend(tableau: Tableau, tree: Tree, solutions: np.ndarray, problem: _Problem, weights: np.ndarray) -> None:
+    """`solutions` has room for the fields of a _Solution at each depth."""
+    followed, flat = np.ones(len(solutions), np.bool_), solutions.reshape(len(solutions), -1)
+    for node in range(len(tree.depths)):
+        depth, fit = tree.depths[node], tree.leaves[node]
+        open_level(tableau, depth)
+        for i in range(flat.shape[1]):
+            flat[depth, i] = flat[depth - 1, i]
+        solution = _Solution(solutions[depth, 0], solutions[depth, 1], solutions[depth, 2], solutions[depth, 3])
+        followed[depth] = followed[depth - 1] and _add_rows(tableau, depth, solution, tree.added[node], problem)
+        if followed[depth] and fit >= 0:
+            for row in range(weights.shape[1]):
+                weights[fit, row] = _weight(solution, row, problem.C)
+
+
+def follow_paths(kernel: np.ndarray, tree: Tree, C: float, epsilon: float) -> np.ndarray:
+    """The weights of each leaf's fit, shaped (fits, rows). They are NaN where the kernel is not positive definite."""
+    size, levels = len(kernel), tree.depths.max() + 1
+    bordered = np.ones((size + 1, size + 1))
+    bordered[:size, :size], bordered[size, size] = kernel, 0
+    solutions = in_pieces((levels, len(_Solution._fields)), size + 1)
+    empty = _Solution(*solutions[0])
+    empty.steps[:], empty.lowest[:], empty.highest[:] = IN_THE_TUBE, -np.inf, np.inf
+    problem = _Problem(float(C), float(epsilon), *in_pieces((2,), size + 1))
+    problem.numbers.flat = np.arange(problem.numbers.size)
+    weights = np.full((tree.leaves.max() + 1, size), np.nan)
+    _descend(new_tableau(bordered, levels), tree, solutions, problem, weights)
+    return weights
