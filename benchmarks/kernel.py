@@ -108,7 +108,7 @@ def full_size_unbc(faces: list[Face]) -> None:
 
     def smooth_all() -> None:
         with thread_map(2) as parallel_map:
-            smoothed[:] = [list(parallel_map(partial(smooth, lam=LAMBDA), region)) for region in regions]
+            smoothed[:] = [list(parallel_map(partial(smooth, smoothing=LAMBDA), region)) for region in regions]
 
     smoothing, kernels = least_seconds(smooth_all, lambda: [ours(region, 2)() for region in smoothed], rounds=2)
     show("UNBC's size, four regions, 2 threads: kernels", f"{kernels:.2f} s", "at most 5 s")

@@ -53,10 +53,10 @@ def tolerance(logs, xs, ys, sigmas):
     return 1e-3 + 1e-5 * np.abs(logs) + 2e-8 * lengths / np.asarray(sigmas)[:, None, None] ** 2
 
 
-def spline_in_tangent_space(frames, base, lam):
+def spline_in_tangent_space(frames, base, smoothing):
     aligned = np.array([frame @ rotation_onto(frame, frames[base]) for frame in frames])
-    return make_smoothing_spline(np.arange(len(frames)), aligned, lam=1 / lam)
+    return make_smoothing_spline(np.arange(len(frames)), aligned, lam=1 / smoothing)
 
 
-def smooth(frames, lam):
-    return np.array([spline_in_tangent_space(frames, i, lam)(i) for i in range(len(frames))])
+def smooth(frames, smoothing):
+    return np.array([spline_in_tangent_space(frames, i, smoothing)(i) for i in range(len(frames))])

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from kernel.shapes import faces
 
+from paintrace import InputError
 from paintrace.kernel import log_gak, self_log_gak
 from paintrace.kernel.gpu import panels
 
@@ -76,3 +77,18 @@ def test_memory_limits_change_nothing(limits, monkeypatch):
     whole = assert_matches_literal(sequences, None, [0.05])
     assert_matches_literal(sequences[:4], sequences[2:], [0.05])
     np.testing.assert_allclose(self_log_gak(sequences, sigmas=0.05, device="cuda"), np.einsum("sii->si", whole))
+
+
+@pytest.mark.parametrize("error", [0.01, np.nan])
+@pytest.mark.parametrize("call", ["alone", "against others", "each part", "diagonal"])
+def test_results_that_differ_from_the_cpus_are_refused(call, error, monkeypatch):
+    def faulty_panel(encoding, sequences, partners, symmetric):
+        return log_gak(xs, ys, sigmas=0.5) + error
+
+    monkeypatch.setattr(panels, "_panel", faulty_panel)
+    xs, ys = faces([2, 3], 1, rows=2), faces([4], 1, rows=2) if call == "against others" else None
+    with pytest.raises(InputError, match="device: cpu"):
+        if call == "diagonal":
+            self_log_gak(xs, sigmas=0.5, device="cuda")
+        else:
+            log_gak(xs, ys, sigmas=0.5, each_part=call == "each part", device="cuda")

@@ -1,6 +1,18 @@
-"""Sequences for the kernel's tests."""
+"""Sequences for the kernel's tests, and what they are held to."""
 
+import literal
 import numpy as np
+
+from paintrace import log_gak
+
+
+def assert_matches_literal(xs, ys, sigmas):
+    expected = literal.log_gak(xs, ys or xs, sigmas)
+    allowed = literal.tolerance(expected, xs, ys or xs, sigmas)
+    assert np.max(np.abs(log_gak(xs, ys, sigmas=sigmas) - expected) / allowed) < 1
+    # Precision follows the least σ, so each must also hold alone.
+    alone = np.concatenate([log_gak(xs, ys, sigmas=[sigma]) for sigma in sigmas])
+    assert np.max(np.abs(alone - expected) / allowed) < 1
 
 
 def faces(lengths, d, seed=0, rows=17, motion=0.003, noise=0.0005):

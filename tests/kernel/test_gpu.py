@@ -40,19 +40,25 @@ def test_a_missing_device_names_the_fix(function, device, implementation, fix, m
         function(faces([3], 2), sigmas=1, device=device)
 
 
-@pytest.mark.skipif(not find_spec("numba_cuda"), reason="needs the cuda extra, though no GPU")
+@pytest.mark.skipif(
+    not (find_spec("numba_cuda") or os.environ.get("PAINTRACE_TEST_CUDA")),  # with this, a missing extra fails
+    reason="needs the cuda extra, though no GPU",
+)
 @pytest.mark.parametrize("d", [1, 2, 3])
 def test_compiles_for_an_h100_with_float64_only_in_the_last_logarithm(d, monkeypatch):
     from numba import cuda
     from numba.cuda import types
+    from numba.cuda.np.numpy_support import from_dtype
 
+    from paintrace.kernel.features import SPAN
     from paintrace.kernel.gpu import alignment
 
     h100 = SimpleNamespace(compute_capability=(9, 0))
     monkeypatch.setattr("numba.cuda.dispatcher.get_current_device", lambda: h100)
     single, whole = types.float32, types.int64
     flat, table = single[::1], whole[:, ::1]
-    signature = (flat, table, flat, table, table, whole[:, :, ::1], flat, single[:, :, ::1])
+    spans = types.Array(from_dtype(SPAN), 2, "C")
+    signature = (flat, table, flat, table, table, whole[::1], spans, flat, single[:, :, ::1])
     signature += (types.Array(single, 6, "C"), types.float64[:, :, ::1], single, types.boolean)
     kernel = alignment.aligner(d, np.float32, 1).py_func
     ptx, _ = cuda.compile_ptx(kernel, signature, cc=(9, 0), fastmath=alignment.FAST_MATH)

@@ -5,24 +5,14 @@ import sys
 import literal
 import numpy as np
 import pytest
-from kernel.shapes import faces
+from kernel.shapes import assert_matches_literal, faces
 from scipy.spatial.transform import Rotation
 
 from paintrace import InputError, log_gak
 from paintrace.kernel import self_log_gak
-from paintrace.kernel.features import encode
 
 SIGMAS = [0.01, 0.1, 0.7, 100]
 ALL_COSTS = pytest.mark.parametrize("d", [1, 2, 3])
-
-
-def assert_matches_literal(xs, ys, sigmas):
-    expected = literal.log_gak(xs, ys or xs, sigmas)
-    allowed = literal.tolerance(expected, xs, ys or xs, sigmas)
-    assert np.max(np.abs(log_gak(xs, ys, sigmas=sigmas) - expected) / allowed) < 1
-    # Precision follows the least σ, so each must also hold alone.
-    alone = np.concatenate([log_gak(xs, ys, sigmas=[sigma]) for sigma in sigmas])
-    assert np.max(np.abs(alone - expected) / allowed) < 1
 
 
 @ALL_COSTS
@@ -135,16 +125,3 @@ def test_narrower_vectors_give_the_same_values(tmp_path):
         [sys.executable, "-c", code], cwd=tmp_path, env=os.environ | {"NUMBA_CPU_NAME": "generic"}, check=True
     )
     np.testing.assert_allclose(np.load(tmp_path / "out.npy"), log_gak(sequences, sigmas=0.2), atol=1e-3)
-
-
-@ALL_COSTS
-@pytest.mark.parametrize("seed", range(4))
-def test_16_bit_axes_keep_the_tolerance_at_the_edge_of_their_use(d, seed):
-    # Frames repeat, so that a rounding error recurs along the whole alignment.
-    rng = np.random.default_rng(seed)
-    poses = faces([3] * 6, d, seed=seed, noise=10 ** rng.uniform(-3.5, -1.8))
-    sequences = [pose.repeat(rng.integers(10, 40), axis=0) for pose in poses]
-    sigmas = np.array([rng.uniform(0.4, 1)])
-    features = encode([np.atleast_3d(np.concatenate(sequences))], sigmas, 120, map, use_pairs=True)
-    assert features.spans[..., 5].any()
-    assert_matches_literal(sequences, None, sigmas)

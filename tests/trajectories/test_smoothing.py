@@ -11,18 +11,22 @@ def wobbling(n, d, seed=0):
     return rng.normal(size=(6, d)) + 0.2 * rng.normal(size=(n, 6, d))
 
 
-@pytest.mark.parametrize("lam", [0.001, 1, 24, 100, 1e6])
-def test_the_hat_matrix_is_scipys(lam):
+@pytest.mark.parametrize("smoothing", [0.001, 1, 24, 100, 1e6])
+def test_the_hat_matrix_is_scipys(smoothing):
     np.testing.assert_allclose(
-        hat_matrix(12, lam), make_smoothing_spline(np.arange(12), np.eye(12), lam=1 / lam)(np.arange(12)), atol=1e-9
+        hat_matrix(12, smoothing),
+        make_smoothing_spline(np.arange(12), np.eye(12), lam=1 / smoothing)(np.arange(12)),
+        atol=1e-9,
     )
 
 
 @pytest.mark.parametrize("d", [1, 2, 3])
-@pytest.mark.parametrize(("n", "lam"), [(5, 100), (23, 100), (24, 100), (60, 10), (40, 24), (50, 1000), (90, 0.5)])
-def test_the_band_gives_the_whole_spline(d, n, lam):
+@pytest.mark.parametrize(
+    ("n", "smoothing"), [(5, 100), (23, 100), (24, 100), (60, 10), (40, 24), (50, 1000), (90, 0.5)]
+)
+def test_the_band_gives_the_whole_spline(d, n, smoothing):
     frames = wobbling(n, d)
-    np.testing.assert_allclose(smooth(frames, lam), literal.smooth(frames, lam), atol=1e-7)
+    np.testing.assert_allclose(smooth(frames, smoothing), literal.smooth(frames, smoothing), atol=1e-7)
 
 
 @pytest.mark.parametrize("d", [2, 3])

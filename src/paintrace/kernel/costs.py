@@ -1,32 +1,52 @@
-"""Frame costs, a tile at a time. `features` lays out the numbers that these read."""
+"""Frame costs, a tile at a time. features.py lays out the terms that these read."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from paintrace.kernel.features import Features
+from paintrace.kernel.features import Encoding
 from paintrace.kernel.formulas import Triple, euclidean_cost, planar_cost, spatial_cost
 from paintrace.kernel.tile import COLUMNS, ROWS, multiply_tile
 from paintrace.numerics.compiled import inlined
 from paintrace.numerics.lane_math import Number
-from paintrace.numerics.lanes import loader, store
+from paintrace.numerics.lanes import loader, store, vectors
 
 _load = loader(COLUMNS)  # a whole row of the tile
 
 
 class Tile(NamedTuple):
-    """ROWS frames of one sequence against COLUMNS frames of each lane's sequence."""
+    """ROWS frames of one sequence against a *strip*, which is COLUMNS frames of each lane's partner."""
 
-    rows: np.ndarray  # (frames, features)
-    strip: np.ndarray  # (features, COLUMNS, lanes)
+    rows: np.ndarray  # (frames, terms)
+    strip: np.ndarray  # (terms, COLUMNS, lanes)
     sums: np.ndarray  # (dot products, ROWS, COLUMNS, lanes)
     half_costs: np.ndarray  # (costs, ROWS, COLUMNS, lanes): perhaps each part's, and last their sum
 
 
+def empty_tile(encoding: Encoding, each_part: bool) -> Tile:
+    dtype, (parts, products) = encoding.rows.dtype, encoding.floats.shape
+    costs = parts + 1 if each_part else 1
+    return Tile(
+        encoding.rows,
+        vectors((encoding.columns.shape[1], COLUMNS), dtype),
+        vectors((products, ROWS, COLUMNS), dtype),
+        vectors((costs, ROWS, COLUMNS), dtype),
+    )
+
+
 @inlined
-def _own(tile: Tile, row: int, feature: int) -> Number:
+def gather_strip(tile: Tile, columns: np.ndarray, lane: int, first_frame: int, stop: int) -> None:
+    """Fill one lane of the strip. Past `stop`, its partner repeats its last frame."""
+    for c in range(COLUMNS):
+        frame = columns[min(first_frame + c, stop - 1)]
+        for term in range(len(frame)):
+            tile.strip[term, c, lane] = frame[term]
+
+
+@inlined
+def _own(tile: Tile, row: int, term: int) -> Number:
     """The sum of the two frames' own terms."""
-    return tile.rows[row, feature] + _load(tile.strip, feature)
+    return tile.rows[np.uintp(row), np.uintp(term)] + _load(tile.strip, term)  # unsigned: no check for wraparound
 
 
 @inlined
@@ -51,18 +71,24 @@ def _half_cost(tile: Tile, row: int, r: int, first: int, d: int, tolerance: floa
 
 
 @inlined
-def fill_half_costs(tile: Tile, first_row: int, features: Features) -> None:
-    """Set tile.half_costs to D / 2.
+def _fields(span: np.void) -> tuple[int, int, int]:
+    return span["row"], span["column"], span["length"]
 
-    spans[part, 0, 0] is where the part's own terms start; the rest are its dot products.
-    """
-    spans, d, tolerance, last = features.spans, features.d, features.tolerance, len(tile.half_costs) - 1
-    for part in range(len(spans)):
-        for slot in range(spans.shape[1] - 1):
-            span = spans[part, slot + 1]
-            multiply_tile(tile.sums, slot, tile.rows, first_row, tile.strip, span, features.units[part])
+
+@inlined
+def fill_half_costs(tile: Tile, first_row: int, encoding: Encoding) -> None:
+    """Set tile.half_costs to D / 2."""
+    parts, products = encoding.floats.shape
+    total = len(tile.half_costs) - 1  # where the sum of the parts goes
+    for part in range(parts):
+        for slot in range(products):
+            floats, pairs = _fields(encoding.floats[part, slot]), _fields(encoding.pairs[part, slot])
+            multiply_tile(tile.sums, slot, tile.rows, first_row, tile.strip, floats, pairs, encoding.units[part])
+        own_start = encoding.own_starts[part]
         for r in range(ROWS):
-            cost = _half_cost(tile, first_row + r, r, spans[part, 0, 0], d, tolerance)
-            if last:
+            cost = _half_cost(tile, first_row + r, r, own_start, encoding.d, encoding.tolerance)
+            if part < total:
                 store(tile.half_costs, (part, r), cost)
-            store(tile.half_costs, (last, r), cost + _load(tile.half_costs, (last, r)) if part else cost)
+            if part > 0:
+                cost = cost + _load(tile.half_costs, (total, r))
+            store(tile.half_costs, (total, r), cost)

@@ -6,6 +6,7 @@ is first rotated onto a mean shape M and held as a small residual: F = M + U and
     D / 2 = ‖U − V‖² / 2 − gain,
 
 where `gain` is what one further rotation of F onto G adds to tr(FᵀG). No term is large.
+docs/kernel.md derives the gain, and defines the own terms, the twist and the stiffness.
 """
 
 import math
@@ -34,6 +35,9 @@ Symmetric = tuple[Number, Number, Number, Number, Number, Number]  # xx, yy, zz,
 # 2**f = 1 + f · (P0 + P1 f + ... + P4 f⁴) within 2e-7 for |f| ≤ ½: a fit at Chebyshev nodes.
 _NODES = np.cos(np.pi * (np.arange(20) + 0.5) / 20) / 2
 P4, P3, P2, P1, P0 = np.polyfit(_NODES, (2**_NODES - 1) / _NODES, 4)
+LN2 = math.log(2)
+NEAR = -0.5 / LN2  # the least power at which `shortfall` gives k within 4e-7 of itself
+LEAST_POWER = -126.0  # of two, among normal float32 numbers
 
 
 @inlined
@@ -44,9 +48,10 @@ def euclidean_cost(own: Number, product: Number) -> Number:
 
 @inlined
 def planar_cost(own: tuple[Number, Number], products: Triple, tolerance: float) -> Number:
-    """`features` says what the own terms and the products are."""
-    real, imaginary = products[0] + products[1], products[0] + products[2]
-    return greater_of(own[0] - real - _planar_gain(own[1] + real, imaginary, tolerance), 0.0)
+    half_squares, own_trace = own
+    shared, rest_of_real, rest_of_twist = products
+    real, twist = shared + rest_of_real, shared + rest_of_twist
+    return greater_of(half_squares - real - _planar_gain(own_trace + real, twist, tolerance), 0.0)
 
 
 @inlined
@@ -138,6 +143,25 @@ def local_kernel(power: Number) -> Wide:
     f = power - whole
     mantissa = ((((P4 * f + P3) * f + P2) * f + P1) * f + P0) * f + 1.0
     return mantissa / (2.0 - mantissa * power_of_two(greater_of(whole, NEGLIGIBLE))), whole
+
+
+@inlined
+def shortfall(power: Number) -> Number:
+    """1 − k, for a power above NEAR, with no exponential.
+
+    With x = D / σ² = −power · ln 2, it is x / (x + ½ x / (eˣ − 1)), and x / (eˣ − 1) ≈ 1 − x/2 + x²/12 − x⁴/720.
+    """
+    square = power * power
+    even = (LN2**3 / 1440) * square - LN2 / 24
+    return power / (even * square + (0.75 * power - 0.5 / LN2))
+
+
+@inlined
+def times_wide(plain: Number, value: Wide) -> Number:
+    """In two steps, since the product may be a float where the value is too small to be one."""
+    first = greater_of(value[1], LEAST_POWER)
+    second = greater_of(value[1] - first, LEAST_POWER)
+    return plain * value[0] * power_of_two(first) * power_of_two(second)
 
 
 @inlined

@@ -1,23 +1,44 @@
 """Check the sequences, cut the pairs into tasks and run them on threads."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from paintrace.errors import InputError
 from paintrace.kernel.alignment import align
+from paintrace.kernel.arguments import checked_sequences, checked_sigmas, split_into_parts
 from paintrace.kernel.devices import Device, check_device
-from paintrace.kernel.features import Features, encode
+from paintrace.kernel.features import Encoding, encode
 from paintrace.numerics.lanes import lane_count
 from paintrace.numerics.threads import thread_map
 
-TASK_ROWS = 4096  # frames in one task: enough to pay for gathering strips, few enough for the cache
-SIGMA_RANGE = (1e-100, 1e100)
-LARGEST_COORDINATE = 1e15
-Task = tuple[slice, slice]  # sequences and partners, as positions in the order of length
+TASK_ROWS = 8192  # frames in one task: enough to pay for gathering strips, few enough for the cache
+
+
+class _Task(NamedTuple):
+    """Positions in the order of length."""
+
+    sequences: slice
+    partners: slice
+
+
+class _Call(NamedTuple):
+    """What holds for all pairs of a call."""
+
+    sigmas: np.ndarray
+    parts: Sequence[int] | None
+    each_part: bool
+    device: Device
+    parallel_map: Callable
+
+    def encode(self, sequences: list[np.ndarray]) -> tuple[Encoding, np.ndarray]:
+        """All frames, and each sequence's (start, stop) among them."""
+        lengths = np.array([len(sequence) for sequence in sequences])
+        frames, stops = split_into_parts(sequences, self.parts), np.cumsum(lengths)
+        encoding = encode(frames, self.sigmas, int(lengths.max()), self.parallel_map, use_pairs=self.device == "cpu")
+        return encoding, np.column_stack([stops - lengths, stops])
 
 
 def log_gak(
@@ -30,60 +51,64 @@ def log_gak(
     each_part: bool = False,
     device: Device = "cpu",
 ) -> np.ndarray:
-    """The logarithm L of the global alignment kernel, shaped (sigmas, len(X), len(Y)).
+    """The logarithm L of the global alignment kernel between sequences (Szczapa et al., eqs. 9 to 12).
 
-    A sequence is (frames, rows, 2 or 3), for the squared distance after the best rotation, or
-    (frames, features), for the squared Euclidean distance. `parts` gives the row counts of consecutive
-    parts that rotate on their own and whose costs add (the product manifold). With `each_part`, a further first axis
-    holds L of each part alone and then of all, which costs little more. Without Y, X meets itself.
-    With `device="cuda"` an NVIDIA GPU aligns the pairs, and the threads only prepare the frames.
+    exp(L) sums, over all alignments of two sequences, the product of k = 1 / (2 exp(D / σ²) − 1) over the aligned
+    pairs of frames, where D is their squared distance.
 
-    For lengths n and m, L is within 1e-3 + 1e-5·|L| + 2e-8·(n + m)/σ² of its exact value.
+    Parameters
+    ----------
+    X : sequence of array-like, each of shape (frames, rows, 2 or 3) or (frames, values)
+        Lengths may differ. Points are compared after the best rotation, and values by Euclidean distance.
+    Y : sequence of array-like, default=None
+        Like X. Without it X meets itself, at half the cost.
+    sigmas : float or array-like of shape (n_sigmas,)
+        Widths σ. Several in one call share their distances.
+    threads : int, default=1
+        How many cores to use.
+    parts : sequence of int, default=None
+        Row counts of consecutive parts that rotate on their own and whose D add (the product manifold).
+    each_part : bool, default=False
+        Whether to give L of each part alone as well, which costs little more.
+    device : {"cpu", "cuda"}, default="cpu"
+        With "cuda" an NVIDIA GPU aligns the pairs. The threads prepare the frames, and check a few pairs.
+
+    Returns
+    -------
+    logs : ndarray of shape (n_sigmas, len(X), len(Y))
+        With `each_part`, a further first axis holds each part alone and then all together. For lengths n and m, L is
+        within 1e-3 + 1e-5·|L| + 2e-8·(n + m)/σ² of its exact value.
+
+    Raises
+    ------
+    InputError
+        For sequences that are empty, unlike or not finite, or too large for the tolerance at this σ.
+
+    Examples
+    --------
+    Turning a shape changes nothing. So D is 0 here, and exp(L) counts the 13 ways to align three frames with three.
+
+    >>> import numpy as np
+    >>> from paintrace import log_gak
+    >>> triangle = np.array([[0.0, 0.5], [-0.4, -0.25], [0.4, -0.25]])
+    >>> turned = triangle @ [[0, 1], [-1, 0]]
+    >>> logs = log_gak([[triangle] * 3], [[turned] * 3], sigmas=[0.5, 0.7])
+    >>> logs.shape
+    (2, 1, 1)
+    >>> np.exp(logs).round(3).ravel()
+    array([13., 13.])
     """
     check_device(device)
-    sigmas = _checked_sigmas(sigmas)
-    xs, ys = _checked(X, "X"), [] if Y is None else _checked(Y, "Y")
-    costs = 1 + each_part * (1 if parts is None else len(parts))
-    logs = np.zeros((costs, len(sigmas), len(xs), len(xs if Y is None else ys)))
+    sigmas, xs = checked_sigmas(sigmas), checked_sequences(X, "X")
+    ys = None if Y is None else checked_sequences(Y, "Y")
+    part_count = 1 if parts is None else len(parts)
+    costs = part_count + 1 if each_part else 1
+    logs = np.zeros((costs, len(sigmas), len(xs), len(xs if ys is None else ys)))
     if logs.size:
+        fill = _fill_on_gpu if device == "cuda" else _fill_on_cpu
         with thread_map(threads) as parallel_map:
-            encoded = partial(_encode, sigmas=sigmas, parts=parts, parallel_map=parallel_map, device=device)
-            if device == "cuda":
-                _fill_on_gpu(logs, *encoded(xs + ys), symmetric=Y is None)
-            else:
-                _fill_on_cpu(logs, xs, ys, encoded, parallel_map)
+            fill(logs, xs, ys, _Call(sigmas, parts, each_part, device, parallel_map))
     return logs if each_part else logs[0]
-
-
-def _fill_on_gpu(logs: np.ndarray, features: Features, ranges: np.ndarray, symmetric: bool) -> None:
-    from paintrace.kernel.gpu.panels import fill_logs
-
-    x_ranges, y_ranges = np.split(ranges, [logs.shape[2]])
-    for part, out in enumerate(logs):
-        spans = features.spans if part == len(logs) - 1 else features.spans[part : part + 1]
-        fill_logs(out, features._replace(spans=spans), x_ranges, None if symmetric else y_ranges)
-
-
-def _fill_on_cpu(
-    logs: np.ndarray, xs: list[np.ndarray], ys: list[np.ndarray], encoded: Callable, parallel_map: Callable
-) -> None:
-    """Without `ys`, the `xs` meet themselves."""
-    x_order, y_order = (np.argsort([len(s) for s in side], kind="stable") for side in (xs, ys))
-    features, ranges = encoded([xs[i] for i in x_order] + [ys[i] for i in y_order])
-    x_ranges, y_ranges = np.split(ranges, [len(xs)]) if ys else (ranges, ranges)
-    kernels = logs.reshape(-1, *logs.shape[2:])
-
-    def run(task: Task) -> None:
-        rows, columns = task
-        block = align(features, x_ranges[rows], y_ranges[columns], len(logs))
-        if ys:
-            kernels[:, x_order[rows, None], y_order[columns]] = block
-            return
-        i, j = np.nonzero(np.arange(rows.start, rows.stop)[:, None] >= np.arange(columns.start, columns.stop))
-        first, second = x_order[rows][i], x_order[columns][j]
-        kernels[:, first, second] = kernels[:, second, first] = block[:, i, j]
-
-    list(parallel_map(run, _tasks(x_ranges, y_ranges, lane_count(features.rows.dtype), not ys)))
 
 
 def self_log_gak(
@@ -94,66 +119,75 @@ def self_log_gak(
     parts: Sequence[int] | None = None,
     device: Device = "cpu",
 ) -> np.ndarray:
-    """The diagonal of `log_gak(X)` alone, shaped (sigmas, len(X))."""
+    """The diagonal of `log_gak(X)` alone, shaped (n_sigmas, len(X))."""
     check_device(device)
     with thread_map(threads) as parallel_map:
-        features, ranges = _encode(_checked(X, "X"), _checked_sigmas(sigmas), parts, parallel_map, device)
+        call = _Call(checked_sigmas(sigmas), parts, False, device, parallel_map)
+        encoding, ranges = call.encode(checked_sequences(X, "X"))
         if device == "cuda":
             from paintrace.kernel.gpu.panels import self_logs
 
-            return self_logs(features, ranges)
-        return np.hstack(list(parallel_map(lambda one: align(features, one, one)[:, 0], ranges[:, None])))
+            return self_logs(encoding, ranges)
+        return np.hstack(list(parallel_map(lambda one: align(encoding, one, one)[:, 0], ranges[:, None])))
 
 
-def _checked_sigmas(sigmas: ArrayLike) -> np.ndarray:
-    values = np.asarray(sigmas, np.float64).ravel()
-    if not (values.size and np.all((values >= SIGMA_RANGE[0]) & (values <= SIGMA_RANGE[1]))):
-        raise InputError(f"sigmas must be numbers from {SIGMA_RANGE[0]} to {SIGMA_RANGE[1]}, not {sigmas!s}.")
-    return values
+def _fill_on_gpu(logs: np.ndarray, xs: list[np.ndarray], ys: list[np.ndarray] | None, call: _Call) -> None:
+    from paintrace.kernel.gpu.panels import fill_logs
+
+    encoding, ranges = call.encode(xs + (ys or []))
+    x_ranges = ranges[: len(xs)]
+    y_ranges = None if ys is None else ranges[len(xs) :]
+    for part, of_part in enumerate(logs[:-1]):
+        fill_logs(of_part, encoding.of_part(part), x_ranges, y_ranges)
+    fill_logs(logs[-1], encoding, x_ranges, y_ranges)
 
 
-def _checked(sequences: Sequence[ArrayLike], name: str) -> list[np.ndarray]:
-    arrays = [np.asarray(sequence) for sequence in sequences]
-    for i, array in enumerate(arrays):
-        if not (array.ndim == 2 or (array.ndim == 3 and array.shape[2] in (2, 3))) or array.size == 0:
-            raise InputError(
-                f"{name}[{i}] has shape {array.shape}. A sequence is (frames, rows, 2 or 3) or "
-                "(frames, features), with at least one frame."
-            )
-        if array.dtype.kind not in "fiu" or not -LARGEST_COORDINATE < array.min() <= array.max() < LARGEST_COORDINATE:
-            raise InputError(f"{name}[{i}] holds NaN, infinity or something else that is not a coordinate.")
-    return [np.atleast_3d(array) for array in arrays]
+def _fill_on_cpu(logs: np.ndarray, xs: list[np.ndarray], ys: list[np.ndarray] | None, call: _Call) -> None:
+    x_order = y_order = _by_length(xs)
+    if ys is None:
+        encoding, x_ranges = call.encode([xs[i] for i in x_order])
+        y_ranges = x_ranges
+    else:
+        y_order = _by_length(ys)
+        encoding, ranges = call.encode([xs[i] for i in x_order] + [ys[i] for i in y_order])
+        x_ranges, y_ranges = np.split(ranges, [len(xs)])
+    kernels = logs.reshape(-1, *logs.shape[2:])
+
+    def run(task: _Task) -> None:
+        rows, columns = task
+        block = align(encoding, x_ranges[rows], y_ranges[columns], call.each_part)
+        if ys is not None:
+            kernels[:, x_order[rows, None], y_order[columns]] = block
+            return
+        # A pack meets its own members in both orders. Keeping one makes the matrix exactly symmetric.
+        i, j = np.nonzero(np.arange(rows.start, rows.stop)[:, None] >= np.arange(columns.start, columns.stop))
+        first, second = x_order[rows][i], x_order[columns][j]
+        kernels[:, first, second] = kernels[:, second, first] = block[:, i, j]
+
+    list(call.parallel_map(run, _tasks(x_ranges, y_ranges, lane_count(encoding.rows.dtype), symmetric=ys is None)))
 
 
-def _encode(
-    sequences: list[np.ndarray], sigmas: np.ndarray, parts: Sequence[int] | None, parallel_map: Callable, device: Device
-) -> tuple[Features, np.ndarray]:
-    """The features of all frames, and each sequence's (start, stop) among them."""
-    shapes = sorted({sequence.shape[1:] for sequence in sequences})
-    if len(shapes) > 1:
-        raise InputError(f"All frames must have one shape, but there are {shapes[0]} and {shapes[1]}.")
-    parts = [shapes[0][0]] if parts is None else parts
-    if sum(parts) != shapes[0][0] or min(parts) < 1:
-        raise InputError(f"parts must be positive and add up to the {shapes[0][0]} rows of a frame.")
-    lengths = np.array([len(sequence) for sequence in sequences])
-    frames = np.split(np.concatenate(sequences), np.cumsum(parts)[:-1], axis=1)
-    stops = np.cumsum(lengths)
-    features = encode(frames, sigmas, int(lengths.max()), parallel_map, use_pairs=device == "cpu")
-    return features, np.column_stack([stops - lengths, stops])
+def _by_length(sequences: list[np.ndarray]) -> np.ndarray:
+    return np.argsort([len(sequence) for sequence in sequences], kind="stable")
 
 
-def _tasks(x_ranges: np.ndarray, y_ranges: np.ndarray, lanes: int, symmetric: bool) -> list[Task]:
+def _tasks(x_ranges: np.ndarray, y_ranges: np.ndarray, lanes: int, symmetric: bool) -> list[_Task]:
     """Packs of partners of like length, each against runs of sequences; the costliest first."""
     tasks = []
-    # Counting packs from the long end leaves the idle lanes to the shortest partners.
-    for stop in range(len(y_ranges), 0, -lanes):
-        pack = slice(max(stop - lanes, 0), stop)
+    for pack in _packs(len(y_ranges), lanes, symmetric):
         first = pack.start if symmetric else 0
         runs = (x_ranges[first:, 0] - x_ranges[first, 0]) // TASK_ROWS
         edges = [first, *(first + 1 + np.flatnonzero(np.diff(runs))), len(x_ranges)]
-        tasks += [(slice(a, b), pack) for a, b in pairwise(edges)]
+        tasks += [_Task(slice(start, stop), pack) for start, stop in pairwise(edges)]
 
-    def cells(task: Task) -> int:
-        return np.ptp(x_ranges[task[0]]) * np.ptp(y_ranges[task[1].stop - 1])
+    def cells(task: _Task) -> int:
+        return np.ptp(x_ranges[task.sequences]) * np.ptp(y_ranges[task.partners.stop - 1])
 
     return sorted(tasks, key=cells, reverse=True)
+
+
+def _packs(partners: int, lanes: int, symmetric: bool) -> list[slice]:
+    """Idle lanes go to the cheapest pack: the shortest partners, or the last, which meet only each other."""
+    if symmetric:
+        return [slice(start, min(start + lanes, partners)) for start in range(0, partners, lanes)]
+    return [slice(max(stop - lanes, 0), stop) for stop in range(partners, 0, -lanes)]

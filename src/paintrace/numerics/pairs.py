@@ -10,7 +10,7 @@ from llvmlite import ir
 from paintrace.numerics.compiled import cpu_features
 from paintrace.numerics.lanes import call_named
 
-# Vectors up to this long have dot products, and partial sums, that fit in 32 bits.
+# A number up to this large fits in 16 bits, and twice the dot product of vectors up to this long fits in 32.
 LONGEST = 32000
 _FEATURES = cpu_features()
 _X86 = {16: ("+avx512bw", "avx512.pmaddw.d.512"), 8: ("+avx2", "avx2.pmadd.wd"), 4: ("+sse2", "sse2.pmadd.wd")}

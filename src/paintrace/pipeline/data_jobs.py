@@ -5,17 +5,16 @@ from functools import cache, partial
 from itertools import combinations_with_replacement
 
 from paintrace.kernel.blocks import BlockJob
+from paintrace.kernel.estimate import block_megabytes, block_seconds
 from paintrace.pipeline.groups import group_subjects
-from paintrace.pipeline.plan import Files, Needs, digest
+from paintrace.pipeline.plan import Files, Needs
 from paintrace.pipeline.planner import Lengths, Planner, label_of, sampling_label, smoothing_label
 from paintrace.pipeline.reading_jobs import Read
 from paintrace.study.settings import Study
-from paintrace.trajectories.specs import PRODUCT, WHOLE_FACE, AlignedSpec, GramSpec, Spec
+from paintrace.trajectories.specs import GramSpec
 from paintrace.trajectories.subject import TrajectoryJob
 
-CELLS_A_SECOND = 1e9  # pairs of frames in one 2D region, on one core
 GPU_IN_CORES = 20  # a cautious guess
-POOL_PER_PROTOTYPE = 2
 SECONDS_A_THREAD, MOST_THREADS = 60, 16
 
 
@@ -26,7 +25,6 @@ class DataJobs:
         self, planner: Planner, study: Study, read: Read, references: Iterable[str], earlier_groups: Iterable[list[str]]
     ) -> None:
         self._planner, self._study, self._subjects = planner, study, read.subjects
-        self._references = set(references)
         sizes = {key: len(subject.sequences) for key, subject in read.subjects.items()}
         planner.plan.groups = group_subjects(sizes, earlier_groups)
         self.trajectories = cache(self._trajectories)
@@ -51,64 +49,32 @@ class DataJobs:
             paths[key] = job.output
         return paths
 
-    def _blocks(self, spec: Spec, prototypes: int | None) -> list[str]:
+    def _blocks(self, spec: GramSpec, prototypes: None = None) -> list[str]:
         # In order of name: an order by key would follow the files' contents, and so would the rounding.
         groups = sorted(self._planner.plan.groups, key=lambda group: self._name(group[0]))
-        if prototypes is None:
-            pairs = combinations_with_replacement(groups, 2)
-            return [self._block(spec, rows, [] if columns == rows else columns) for rows, columns in pairs]
-        pool = self._pool(POOL_PER_PROTOTYPE * prototypes)
-        owners = sorted(set(pool.values()), key=self._name)
-        return [self._block(spec, group, owners, tuple(sorted(pool))) for group in groups]
+        pairs = combinations_with_replacement(groups, 2)
+        return [self._block(spec, rows, [] if columns == rows else columns) for rows, columns in pairs]
 
     def _name(self, key: str) -> str:
         return self._subjects[key].name
 
-    def _sequences(self, group: list[str]) -> list[str]:
-        return [sequence for key in group for sequence in self._subjects[key].sequences]
-
-    def _pool(self, size: int) -> dict[str, str]:
-        """Sequences and their subjects, taken from each subject in turn by a hash of the name and nothing else."""
-        ranked = []
-        for key, subject in self._subjects.items():
-            marks = sorted((digest(name), name) for name in subject.sequences if name not in self._references)
-            ranked += [(rank, mark, name, key) for rank, (mark, name) in enumerate(marks)]
-        return {name: key for _, _, name, key in sorted(ranked)[:size]}
-
-    def _block(self, spec: Spec, rows: list[str], columns: list[str], pool: tuple[str, ...] | None = None) -> str:
+    def _block(self, spec: GramSpec, rows: list[str], columns: list[str]) -> str:
         """Without `columns`, the rows meet themselves. A group is labelled by its first subject."""
         paths = self.trajectories(spec.features)
-        references: tuple[str, ...] = ()
-        if isinstance(spec, AlignedSpec) and spec.calibration == "reference":
-            references = tuple(name for name in self._sequences(rows + columns) if name in self._references)
+        setting = f"lambda{smoothing_label(spec.smoothing)}_sampling{sampling_label(spec.step)}"
         first_row, first_column = self._name(rows[0]), self._name((columns or rows)[0])
         job = self._planner.add(
             "kernel",
-            BlockJob(spec, references, pool, self._study.device),
+            BlockJob(spec, self._study.device),
             {"rows": [paths[key] for key in rows], "columns": [paths[key] for key in columns]},
-            partial(self._block_needs, spec, self._sequences(rows), list(pool or self._sequences(columns))),
-            wildcards={"setting": _setting(spec), "rows": label_of(first_row), "columns": label_of(first_column)},
+            partial(self._block_needs, spec, rows, columns),
+            wildcards={"setting": setting, "rows": label_of(first_row), "columns": label_of(first_column)},
         )
         return job.output
 
-    def _block_needs(self, spec: Spec, rows: list[str], columns: list[str], lengths: Lengths) -> Needs:
-        if isinstance(spec, GramSpec):
-            copies = 2 if spec.mirror else 1
-            sides = [copies * sum(lengths[name] for name in side) / spec.step for side in (rows, columns)]
-            work: float = sum(3 if name in (PRODUCT, WHOLE_FACE) else 1 for name in spec.channels)
-            work *= 3 if spec.features in ("3d", "mesh") else 1
-        else:
-            copies, sides, work = 1, [len(side) * spec.length for side in (rows, columns)], len(spec.channels) / 2
-        cells = sides[0] * (sides[1] or sides[0] / 2)
-        pairs = copies**2 * len(rows) * (len(columns) or len(rows) / 2)
-        seconds = cells * (work + 0.2 * len(spec.channels) * (len(spec.sigmas) - 1)) / CELLS_A_SECOND
-        megabytes = 400 + 16e-6 * pairs * (len(spec.channels) + 1) * len(spec.sigmas) + 0.012 * sum(sides)
+    def _block_needs(self, spec: GramSpec, rows: list[str], columns: list[str], lengths: Lengths) -> Needs:
+        sides = [[lengths[name] for key in side for name in self._subjects[key].sequences] for side in (rows, columns)]
+        seconds, megabytes = block_seconds(spec, *sides), 200 + block_megabytes(spec, *sides)
         if self._study.device == "cuda":
             return Needs(15 + seconds / GPU_IN_CORES, 2000 + megabytes, 4, threads=4, gpus=1)
         return Needs(1 + seconds, megabytes, threads=min(1 + int(seconds / SECONDS_A_THREAD), MOST_THREADS))
-
-
-def _setting(spec: Spec) -> str:
-    if isinstance(spec, AlignedSpec):
-        return "aligned"
-    return f"lambda{smoothing_label(spec.smoothing)}_sampling{sampling_label(spec.step)}"

@@ -7,9 +7,7 @@ import numpy as np
 from msgspec import Struct
 
 from paintrace.recordings.layouts import Layout
-from paintrace.study.data import Calibration
-from paintrace.trajectories.calibration import baseline
-from paintrace.trajectories.faces import Face, centred, gram_frames, mirrored
+from paintrace.trajectories.faces import Face, gram_frames, mirrored
 from paintrace.trajectories.subject import SubjectFaces
 
 WHOLE_FACE, PRODUCT = "whole_face", "product"
@@ -22,7 +20,7 @@ class Channel(NamedTuple):
     parts: list[int] | None = None  # row counts of the parts whose costs add
 
 
-class GramSpec(Struct, frozen=True, kw_only=True, tag="gram"):
+class GramSpec(Struct, frozen=True, kw_only=True):
     """Szczapa et al.'s trajectories. With `mirror`, all mirror images follow the recordings."""
 
     features: str
@@ -32,8 +30,18 @@ class GramSpec(Struct, frozen=True, kw_only=True, tag="gram"):
     smoothing: float | None
     mirror: bool = False
 
-    def channels_of(self, people: Sequence[SubjectFaces]) -> Iterator[Channel]:
-        return self.channels_of_faces([face for person in people for face in person.faces.values()], people[0].layout)
+    @property
+    def regions(self) -> tuple[str, ...]:
+        return tuple(name for name in self.channels if name not in (PRODUCT, WHOLE_FACE))
+
+    @property
+    def copies(self) -> int:
+        """Of each recording."""
+        return 2 if self.mirror else 1
+
+    def channels_of(self, subjects: Sequence[SubjectFaces]) -> Iterator[Channel]:
+        faces = [face for subject in subjects for face in subject.faces.values()]
+        return self.channels_of_faces(faces, subjects[0].layout)
 
     def channels_of_faces(self, faces: list[Face], layout: Layout) -> Iterator[Channel]:
         """With PRODUCT, the regions come only as its parts."""
@@ -42,41 +50,21 @@ class GramSpec(Struct, frozen=True, kw_only=True, tag="gram"):
         if self.mirror:
             faces = faces + [mirrored(face, layout) for face in faces]
 
-        def trajectories(members: Sequence[int]) -> list[np.ndarray]:
-            frames = (smooth(gram_frames(face, members, self.step), self.smoothing) for face in faces)
-            return [each[..., 0] if each.shape[2] == 1 else each for each in frames]
+        def channel(parts: Sequence[Sequence[int]]) -> list[np.ndarray]:
+            sequences = []
+            for face in faces:
+                smoothed = [smooth(gram_frames(face, members, self.step), self.smoothing) for members in parts]
+                frames = np.concatenate(smoothed, axis=1)
+                sequences.append(frames[..., 0] if frames.shape[2] == 1 else frames)
+            return sequences
 
-        regions = (trajectories(layout.regions[name]) for name in self.channels if name not in (PRODUCT, WHOLE_FACE))
+        regions = [layout.regions[name] for name in self.regions]
         if PRODUCT in self.channels:
-            clips = list(zip(*regions, strict=True))
-            yield Channel([np.concatenate(parts, axis=1) for parts in clips], [part.shape[1] for part in clips[0]])
+            yield Channel(channel(regions), parts=[2 * len(members) for members in regions])  # with their velocities
         else:
-            yield from map(Channel, regions)
+            yield from (Channel(channel([members])) for members in regions)
         if WHOLE_FACE in self.channels:
-            yield Channel(trajectories(range(layout.size)))
+            yield Channel(channel([range(layout.size)]))
 
 
-class AlignedSpec(Struct, frozen=True, kw_only=True, tag="aligned"):
-    """Aligned regions, less the person's baseline, all brought to one length."""
-
-    features: str
-    channels: tuple[str, ...]
-    sigmas: tuple[float, ...]
-    length: int
-    calibration: Calibration
-    references: tuple[str, ...] = ()  # among the block's recordings
-    pool: bool = False  # whether the columns are a pool of candidates for prototypes, instead of everyone
-
-    def channels_of(self, people: Sequence[SubjectFaces]) -> Iterator[Channel]:
-        from paintrace.trajectories.aligned import aligned, resampled
-
-        clips = []
-        for person in people:
-            resting = baseline(person.summaries, self.calibration, self.references)[0]
-            clips += [resampled(aligned(face, person.layout), self.length) - resting for face in person.faces.values()]
-        for name in self.channels:
-            members = people[0].layout.regions[name]
-            yield Channel([centred(clip[:, members]).reshape(self.length, -1) for clip in clips])
-
-
-Spec = GramSpec | AlignedSpec
+Spec = GramSpec

@@ -33,18 +33,18 @@ def test_a_plain_nested_loop_picks_and_predicts_the_same(tmp_path):
     validation = read_csv(results / "details" / "validation.csv")
     y, subjects = data.labels, data.subjects
     kernels = {
-        (name, lam, sigma): data.kernel(name, smoothing=lam, sigma=sigma).astype(float)
-        for name, lam, sigma in product([*REGIONS, "product", "whole_face"], [None, 10.0], [0.1, 0.5])
+        (name, smoothing, sigma): data.kernel(name, smoothing=smoothing, sigma=sigma).astype(float)
+        for name, smoothing, sigma in product([*REGIONS, "product", "whole_face"], [None, 10.0], [0.1, 0.5])
     }
     kernels |= {("early_fusion", *s[:2]): np.mean([kernels[r, *s[:2]] for r in REGIONS], axis=0) for s in SETTINGS}
     for fold, tested in enumerate(np.unique(subjects), start=1):
         test = subjects == tested
 
-        def outputs(name, lam, sigma, C, test=test):
+        def outputs(name, smoothing, sigma, C, test=test):
             values = np.empty(len(y))
             for validated in np.unique(subjects):
                 rows = subjects == validated
-                values[rows] = svr(kernels[name, lam, sigma], y, ~test & ~rows, rows, C)
+                values[rows] = svr(kernels[name, smoothing, sigma], y, ~test & ~rows, rows, C)
             return values
 
         for variant in ("late_fusion", "early_fusion", "product", "whole_face", "mouth"):
@@ -52,8 +52,8 @@ def test_a_plain_nested_loop_picks_and_predicts_the_same(tmp_path):
             fused = np.clip([weights @ [outputs(name, *setting) for name in names] for setting in SETTINGS], 0, 10)
             errors = np.abs(fused - y)[..., ~test].mean(axis=2)
             chosen = choices[(choices["variant"] == variant) & (choices["fold"] == fold)].set_index("choice")["value"]
-            lam = None if chosen["lambda"] == "none" else float(chosen["lambda"])
-            setting = SETTINGS.index((lam, float(chosen["sigma"]), float(chosen["C"])))
+            smoothing = None if chosen["lambda"] == "none" else float(chosen["lambda"])
+            setting = SETTINGS.index((smoothing, float(chosen["sigma"]), float(chosen["C"])))
             weight = 0
             if variant == "late_fusion":
                 weight = np.abs(WEIGHTS - [float(chosen[f"weight_{r}"]) for r in REGIONS]).sum(axis=1).argmin()
@@ -72,7 +72,7 @@ def test_a_plain_nested_loop_picks_and_predicts_the_same(tmp_path):
 
 def test_augmentation_trains_on_mirror_images_of_training_subjects_only(tmp_path):
     from paintrace import log_gak
-    from paintrace.kernel.blocks import distances_of
+    from paintrace.kernel.similarity import distances_of
     from paintrace.recordings.layouts import IBUG68
     from paintrace.trajectories.faces import Face, gram_frames, mirrored
 
@@ -103,7 +103,10 @@ def test_augmentation_trains_on_mirror_images_of_training_subjects_only(tmp_path
 
 @pytest.mark.parametrize("features", ["2d", "3d", "mesh", "blendshapes"])
 def test_finds_a_planted_signal_in_every_kind_of_input(features, tmp_path):
-    rows = sheet_rows(tmp_path, simulate_cohort(subjects=8, sequences=8, frames=40, features=features, seed=5))
+    rows = sheet_rows(
+        tmp_path,
+        simulate_cohort(subjects=8, sequences=8, frames=40, features=features, seed=5, signal=2, subject_spread=0.3),
+    )
     grid = {"lambda": 100, "sigma": 0.7, "sampling": 0.5, "fusions": []}
     study = write_study(tmp_path, rows, methods="gram_gak", features=features, gram_gak=grid)
     mae = read_csv(run_study(study, tmp_path / "results", until="metrics") / "metrics.csv").set_index(

@@ -1,8 +1,8 @@
 """Frame costs on the GPU: each thread holds a tile of ROWS × COLUMNS of them in its registers.
 
 The 32 threads of a warp share one sequence, and each has its own partner. `rows` is a flat
-(tiles, features, ROWS), which a warp reads as a broadcast. `columns` is a flat
-(strips, features, WARP, COLUMNS), which it reads as one run of memory.
+(tiles, terms, ROWS), which a warp reads as a broadcast. `columns` is a flat
+(strips, terms, WARP, COLUMNS), which it reads as one run of memory.
 """
 
 from typing import Any
@@ -22,8 +22,8 @@ Place = tuple[Any, int, Any, int]  # `rows` and where this tile starts in it; `c
 @on_device
 def _multiply_tile(slot: int, arguments: Any) -> None:
     sums, (rows, row, columns, column), spans = arguments
-    row, column = row + spans[slot + 1, 0] * ROWS, column + spans[slot + 1, 1] * STRIP
-    stop = row + spans[slot + 1, 2] * ROWS
+    row, column = row + spans[slot]["row"] * ROWS, column + spans[slot]["column"] * STRIP
+    stop = row + spans[slot]["length"] * ROWS
     for r in range(ROWS):
         for c in range(COLUMNS):
             sums[slot, r, c] = 0
@@ -36,10 +36,10 @@ def _multiply_tile(slot: int, arguments: Any) -> None:
 
 
 @on_device
-def _own(place: Place, feature: int, r: int, c: int) -> float:
+def _own(place: Place, term: int, r: int, c: int) -> float:
     """The sum of the two frames' own terms."""
     rows, row, columns, column = place
-    return _load_rows(rows, row + feature * ROWS)[r] + _load_columns(columns, column + feature * STRIP)[c]
+    return _load_rows(rows, row + term * ROWS)[r] + _load_columns(columns, column + term * STRIP)[c]
 
 
 @on_device
@@ -53,8 +53,8 @@ def _three_sums(sums: Any, slot: int, r: int, c: int) -> formulas.Triple:
 
 
 def cost_adder(d: int, dtype: Any) -> Any:
-    """Make add_half_costs(half_costs, sums, place, spans, tolerance), which adds one part's D / 2 to a tile."""
-    formula = translator(dtype)((formulas.euclidean_cost, formulas.planar_cost, formulas.spatial_cost)[d - 1])
+    """Make add_half_costs(half_costs, sums, place, own_start, spans, tolerance), to add a part's D / 2 to a tile."""
+    formula = translator(dtype)({1: formulas.euclidean_cost, 2: formulas.planar_cost, 3: formulas.spatial_cost}[d])
 
     def euclidean(sums: Any, place: Place, first: int, r: int, c: int, tolerance: float) -> float:
         return formula(_own(place, first, r, c), sums[0, r, c])
@@ -68,7 +68,7 @@ def cost_adder(d: int, dtype: Any) -> Any:
         dots = _three_sums(sums, 0, r, c), _three_sums(sums, 3, r, c), _three_sums(sums, 6, r, c)
         return formula(own, dots, tolerance)
 
-    half_cost = on_device((euclidean, planar, spatial)[d - 1])
+    half_cost = on_device({1: euclidean, 2: planar, 3: spatial}[d])
 
     @on_device
     def add_row(r: int, arguments: Any) -> None:
@@ -79,8 +79,8 @@ def cost_adder(d: int, dtype: Any) -> Any:
     multiply_tiles, add_rows = unrolled(PRODUCTS[d], _multiply_tile), unrolled(ROWS, add_row)
 
     @on_device
-    def add_half_costs(half_costs: Any, sums: Any, place: Place, spans: Any, tolerance: float) -> None:
+    def add_half_costs(half_costs: Any, sums: Any, place: Place, own_start: int, spans: Any, tolerance: float) -> None:
         multiply_tiles((sums, place, spans))
-        add_rows((half_costs, sums, place, spans[0, 0], tolerance))
+        add_rows((half_costs, sums, place, own_start, tolerance))
 
     return add_half_costs

@@ -29,16 +29,17 @@ def _grid(settings: GramSettings, features: str, regions: tuple[str, ...]) -> tu
             C=tuple(sorted(set(settings.C))),
             epsilon=settings.epsilon,
         )
-        for smoothing, step, sigma in product(dict.fromkeys(settings.lambdas), steps, sigmas)
+        for smoothing, step, sigma in product(dict.fromkeys(settings.smoothings), steps, sigmas)
     )
 
 
 def methods_of(study: "Study", features: str, roster: Roster) -> Iterator[Method]:
     settings, regions = study.gram_gak, study.region_names
-    paper = replace(settings, lambdas=[PAPER_LAMBDA], sigma=[PAPER_SIGMA], sampling=[PAPER_SAMPLING])
+    paper = replace(settings, smoothings=[PAPER_LAMBDA], sigma=[PAPER_SIGMA], sampling=[PAPER_SAMPLING])
     late_alone = _grid(replace(paper if settings.paper_setting else settings, fusions=[]), features, regions)
     if features != study.features[0] and features in OTHER_TRACKERS:
-        yield GramGAK(features=features, grid=late_alone, suffix="_fixed" * settings.paper_setting, only=(LATE,))
+        suffix = "_fixed" if settings.paper_setting else ""
+        yield GramGAK(features=features, grid=late_alone, suffix=suffix, only=(LATE,))
         return
     grid = _grid(settings, features, regions)
     yield GramGAK(features=features, grid=grid)

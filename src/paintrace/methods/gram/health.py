@@ -1,5 +1,6 @@
 """Kernel health: is it near the identity or a constant, is it indefinite, and how much of it is clip length?"""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -7,7 +8,8 @@ import numpy as np
 from paintrace.evaluation.cohort import cohort_and_labels, load_roster
 from paintrace.files.csv_files import write_csv
 from paintrace.files.storage import PathLike
-from paintrace.kernel.blocks import Kernels, similarities
+from paintrace.kernel.blocks import Kernels
+from paintrace.kernel.similarity import distances_of, similarities
 from paintrace.methods.base import Encoded, decode_part
 from paintrace.methods.gram.method import KernelSVRs
 
@@ -29,17 +31,17 @@ def still_face_distances(lengths: np.ndarray) -> np.ndarray:
         m, k = values[i:, None], np.arange(n + 1)  # k diagonal steps
         terms = log_factorial[n + m - k] - log_factorial[k] - log_factorial[n - k] - log_factorial[m - k]
         logs[i, i:] = logs[i:, i] = logsumexp(terms, axis=1)
-    return (logs.diagonal()[:, None] / 2 + logs.diagonal() / 2 - logs)[np.ix_(positions, positions)]
+    return distances_of(logs)[np.ix_(positions, positions)]
 
 
 def write_health(job: list[Encoded], cohort: PathLike, blocks: Sequence[PathLike], health: PathLike) -> None:
     roster = load_roster(cohort)
     members = cohort_and_labels(roster)[0]
-    members = members.subset(np.arange(0, len(members), -(-len(members) // MOST_RECORDINGS)))
+    members = members.subset(np.arange(0, len(members), math.ceil(len(members) / MOST_RECORDINGS)))
     pairs, rows = np.triu_indices(len(members), 1), []
     learners: list[KernelSVRs] = [decode_part(encoded) for encoded in job]
     steps = {learner.spec.step for learner in learners}
-    few = np.arange(0, len(members), -(-len(members) // LENGTH_SAMPLE))
+    few = np.arange(0, len(members), math.ceil(len(members) / LENGTH_SAMPLE))
     among = np.triu_indices(len(few), 1)
     by_length = {step: still_face_distances(np.maximum((members.lengths[few] - 1) // step, 1))[among] for step in steps}
     for learner in learners:

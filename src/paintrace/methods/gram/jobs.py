@@ -20,7 +20,7 @@ def add_jobs(jobs: "StudyJobs", method: GramGAK) -> None:
     from paintrace.report.contents import tables_of
 
     specs = dict.fromkeys(learner.spec for learner in method.grid)
-    inputs: Files = {"cohort": jobs.cohort, "blocks": [path for spec in specs for path in jobs.data.blocks(spec, None)]}
+    inputs: Files = {"cohort": jobs.cohort, "blocks": [path for spec in specs for path in jobs.data.blocks(spec)]}
     jobs.results.update(jobs.planner.add("health", list(map(encode_part, method.grid)), inputs, Needs(3, 600)).outputs)
     if any("timings" in table.needs for table in tables_of(jobs.study)):
         inputs = {"cohort": jobs.cohort, "trajectories": jobs.trajectories()}
@@ -39,7 +39,7 @@ def add_kernel_matrices(jobs: "StudyJobs") -> None:
     needs = Needs(1, 300 + 10e-6 * len(roster.members) ** 2)
     for learner in method.grid:
         spec = learner.spec
-        inputs: Files = {"cohort": jobs.cohort, "blocks": jobs.data.blocks(spec, None)}
+        inputs: Files = {"cohort": jobs.cohort, "blocks": jobs.data.blocks(spec)}
         setting = {
             "smoothing": smoothing_label(spec.smoothing),
             "sigma": f"{learner.sigma:.10g}",

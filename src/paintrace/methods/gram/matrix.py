@@ -7,7 +7,8 @@ from msgspec import Struct
 
 from paintrace.evaluation.cohort import load_roster
 from paintrace.files.storage import PathLike, writing
-from paintrace.kernel.blocks import Kernels, similarities
+from paintrace.kernel.blocks import Kernels
+from paintrace.kernel.similarity import similarities
 from paintrace.trajectories.specs import GramSpec
 
 

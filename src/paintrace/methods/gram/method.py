@@ -7,10 +7,9 @@ from typing import Any
 import numpy as np
 
 from paintrace.files.progress import progress
-from paintrace.kernel.blocks import similarities
 from paintrace.methods.base import Fold, Learner, Method, Training, Variant, least_error
 from paintrace.methods.data import Data
-from paintrace.trajectories.specs import PRODUCT, WHOLE_FACE, GramSpec
+from paintrace.trajectories.specs import GramSpec
 
 EARLY, LATE, MEAN = "early_fusion", "late_fusion", "mean_of_regions"
 
@@ -24,10 +23,6 @@ class KernelSVRs(Learner, frozen=True, kw_only=True):
     C: tuple[float, ...]
     epsilon: float
     augment_from: float | None = None
-
-    @property
-    def regions(self) -> list[str]:
-        return [name for name in self.spec.channels if name not in (PRODUCT, WHOLE_FACE)]
 
     @property
     def kernel_names(self) -> list[str]:
@@ -45,17 +40,17 @@ class KernelSVRs(Learner, frozen=True, kw_only=True):
         return len(self.kernel_names) * (2e-4 + 4e-9 * recordings**2)
 
     def megabytes(self, recordings: int, frames: float) -> float:
-        return 10e-6 * (recordings * (2 if self.spec.mirror else 1)) ** 2
+        return 10e-6 * (recordings * self.spec.copies) ** 2
 
     def outputs(self, data: Data, trainings: Sequence[Training]) -> Iterable[np.ndarray]:
-        from paintrace.numerics.svr import fit_svr
+        from paintrace.methods.gram.fit import held_out_outputs, kernels_of
 
-        outputs = [np.empty((len(t.held_out), len(self.kernel_names), len(self.C))) for t in trainings]
-        for k, kernel in enumerate(self._matrices(data)):
-            for training, output in zip(progress(trainings, f"SVR, {self.kernel_names[k]}"), outputs, strict=True):
-                fit = fit_svr(kernel, self._with_mirrors(training.labels), self.C, self.epsilon)
-                output[:, k] = fit.outputs[:, training.held_out].T
-        return outputs
+        kernels = kernels_of(self._distances(data), fused=len(self.spec.regions) if self.early else 0)
+        labels = [self._with_mirrors(training.labels) for training in trainings]
+        held_out = [training.held_out for training in trainings]
+        return held_out_outputs(
+            progress(kernels, "SVRs", len(self.kernel_names)), labels, held_out, self.C, self.epsilon
+        )
 
     def _with_mirrors(self, labels: np.ndarray) -> np.ndarray:
         """A held-out recording has no label, so neither has its mirror image."""
@@ -63,18 +58,15 @@ class KernelSVRs(Learner, frozen=True, kw_only=True):
             return labels
         return np.concatenate([labels, np.where(labels >= self.augment_from, labels, np.nan)])
 
-    def _matrices(self, data: Data) -> Iterator[np.ndarray]:
+    def _distances(self, data: Data) -> Iterator[np.ndarray]:
+        """Each channel's in turn, in one matrix, which may take gigabytes."""
         from paintrace.numerics.svr import empty_kernel
 
         kernels = data.kernels(self.spec)
-        matrix, total = empty_kernel(kernels.size), empty_kernel(kernels.size)
+        matrix = empty_kernel(kernels.size)
         for channel in self.spec.channels:
-            similarities(kernels.distances(channel, self.sigma, out=matrix[:, : kernels.size]))
-            if self.early and channel in self.regions:
-                total += matrix
+            kernels.distances(channel, self.sigma, out=matrix[:, : kernels.size])
             yield matrix
-        if self.early:
-            yield np.divide(total, len(self.regions), out=total)
 
 
 class GramGAK(Method, frozen=True, kw_only=True):
@@ -90,7 +82,7 @@ class GramGAK(Method, frozen=True, kw_only=True):
         # (rows, kernels, settings and C)
         validation, test = np.concatenate(fold.validation, axis=2), np.concatenate(fold.test, axis=2)
         choices = [learner.setting | {"C": C} for learner, C in product(self.grid, first.C)]
-        regions = slice(len(first.regions))
+        regions = slice(len(first.spec.regions))
         variants = {LATE: self._late_fusion(validation[:, regions], test[:, regions], fold.labels, choices)}
         variants[MEAN] = least_error(
             validation[:, regions].mean(axis=1), test[:, regions].mean(axis=1), fold.labels, choices
@@ -106,9 +98,12 @@ class GramGAK(Method, frozen=True, kw_only=True):
 
         weights, errors = best_weights(validation, labels)
         fused, best = fuse(validation, weights), int(np.argmin(errors))
-        named = {f"weight_{name}": float(w) for name, w in zip(self.grid[0].regions, weights[:, best], strict=True)}
-        best_of_setting = errors.reshape(len(self.grid), -1).argmin(axis=1) + np.arange(
-            0, len(errors), len(self.grid[0].C)
-        )
-        grid = [(learner.setting, fused[:, i]) for learner, i in zip(self.grid, best_of_setting, strict=True)]
+        named = {
+            f"weight_{name}": float(w) for name, w in zip(self.grid[0].spec.regions, weights[:, best], strict=True)
+        }
+        columns = np.arange(len(errors)).reshape(len(self.grid), -1)  # of each setting, one for each C
+        grid = [
+            (learner.setting, fused[:, own[errors[own].argmin()]])
+            for learner, own in zip(self.grid, columns, strict=True)
+        ]
         return Variant(fused[:, best], fuse(test, weights)[:, best], choices[best] | named, grid=grid)

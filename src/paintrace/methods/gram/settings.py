@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct, field
 
-Lambda = Annotated[float, Meta(ge=0.001, le=1e9)]
+Smoothing = Annotated[float, Meta(ge=0.001, le=1e9)]
 Sigma = Annotated[float, Meta(ge=1e-6, le=1e6)]
 Sampling = Annotated[float, Meta(ge=0.01, le=1)]
 Penalty = Annotated[float, Meta(gt=0, le=1e4)]
@@ -23,8 +23,8 @@ def step_of(sampling: float) -> int:
 class GramSettings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """Szczapa et al.'s method. Each list is an axis of the grid that every fold searches."""
 
-    lambdas: Annotated[
-        list[Lambda | None],
+    smoothings: Annotated[
+        list[Smoothing | None],
         Meta(min_length=1, max_length=20, description="Smoothing: a large λ smooths little, `none` not at all."),
     ] = field(name="lambda", default_factory=lambda: [None, 10.0, 100.0, 1000.0])
     sigma: Annotated[list[Sigma], Meta(min_length=1, max_length=20, description="Widths σ of the frame kernel.")] = (
@@ -55,6 +55,10 @@ class GramSettings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True
         bool,
         Meta(description="Add `late_fusion_extremes`, trained and tested on the two ends of the scale alone."),
     ] = False
+
+    @property
+    def lambdas(self) -> list[float | None]:
+        return self.smoothings
 
     def __post_init__(self) -> None:
         for sampling in self.sampling:
