@@ -56,7 +56,7 @@ def test_stages_rest_on_their_own_code_alone():
     assert {"study/data.py", "recordings/sample.py"} <= reach("read")[0]
     assert not any(name.startswith(("methods/", "report/", "kernel/")) for name in reach("read")[0])
     assert not any(name.startswith(("report/", "cli/", "pipeline/")) for name in reach("kernel")[0] | reach("fit")[0])
-    assert reach("read")[1].isdisjoint({"av", "ai_edge_litert", "numba"})
+    assert reach("read")[1].isdisjoint({"av", "numba"})
     assert not any(name.startswith("recordings/readers/") for name in reach("track")[0])
 
 

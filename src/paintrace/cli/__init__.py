@@ -8,16 +8,14 @@ import argparse
 import os
 import sys
 from collections.abc import Sequence
-from importlib import import_module
-from importlib.util import find_spec
 
 from paintrace import __version__
+from paintrace.cli import actions, check, download_model, export, init, predict, run, simulate, track, view
 from paintrace.errors import InputError
 
 COMMANDS = {
-    name.replace("_", "-"): import_module(f"paintrace.cli.{name}")
-    for name in ("init", "view", "check", "run", "predict", "actions", "track", "download_model", "export", "simulate")
-    if find_spec(f"paintrace.cli.{name}")
+    module.__name__.rpartition(".")[2].replace("_", "-"): module
+    for module in (init, view, check, run, predict, actions, track, download_model, export, simulate)
 }
 INTERRUPTED, PIPE_CLOSED = 130, 141  # as a shell reports those signals
 

@@ -33,9 +33,24 @@ class StudyData:
     def trajectories(
         self, region: str, *, smoothing: float | None = PAPER_LAMBDA, sampling: float = PAPER_SAMPLING
     ) -> list[np.ndarray]:
-        """The Gram trajectories of a region or of `whole_face`, as `log_gak` takes them."""
+        """The Gram trajectories of a region or of `whole_face`, as `log_gak` takes them.
+
+        Parameters
+        ----------
+        region : str
+        smoothing : float or None
+            The paper's λ. None does not smooth.
+        sampling : float
+            The share of frames to keep: 1, 0.5, 0.33, ...
+
+        Returns
+        -------
+        list of ndarray of shape (frames, 2 * points, d)
+            Each frame's points, and under them their velocities.
+        """
         people = self._data.people(self.features)
-        if region not in (known := [*people[0].layout.regions, WHOLE_FACE]):
+        known = [*people[0].layout.regions, WHOLE_FACE]
+        if region not in known:
             raise InputError(f"There is no region {region!r}. Use one of {', '.join(known)}.")
         spec = GramSpec(
             features=self.features, channels=(region,), sigmas=(), step=step_of(sampling), smoothing=smoothing
@@ -52,7 +67,10 @@ class StudyData:
         sigma: float = PAPER_SIGMA,
         sampling: float = PAPER_SAMPLING,
     ) -> np.ndarray:
-        """The normalised kernel K of a region, `whole_face` or `product`, at a setting of the study's grid."""
+        """The normalised kernel K of a region, `whole_face` or `product`, at a setting of the study's grid.
+
+        It has shape (recordings, recordings). The parameters are those of `trajectories`, and the kernel's width σ.
+        """
         wanted = (self.features, step_of(sampling), smoothing, False)
         for spec in (load_header(path, Block).spec for path in self._data.block_files):
             if not isinstance(spec, GramSpec) or region not in spec.channels or sigma not in spec.sigmas:
@@ -79,9 +97,9 @@ def open_study(folder: PathLike, features: str | None = None) -> StudyData:
 
     Examples
     --------
-    >>> study = open_study(demo_results)  # results/demo
-    >>> study.kernel("mouth", smoothing=100, sigma=0.7, sampling=0.5).shape == (len(study.labels),) * 2
-    True
+    >>> study = open_study(results / "demo")
+    >>> len(study.labels), study.kernel("mouth", smoothing=100, sigma=0.7, sampling=0.5).shape
+    (48, (48, 48))
     """
     results, name = Path(folder).resolve().parent, Path(folder).resolve().name
     plan = load_plan(plan_path(results, name)) or Plan(name)
