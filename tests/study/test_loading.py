@@ -23,7 +23,7 @@ def test_what_yaml_would_misread(tmp_path):
     )
     assert (study.name, study.dataset.label, study.dataset.exclude) == ("007", "no", ["007", "NA", "1e2"])
     assert (study.features, study.protocols) == (["2d"], ["loso"])
-    assert (study.gram_gak.lambdas, study.gram_gak.sigma, study.gram_gak.C) == ([None, None, 100], [0.01, 0.5], [3])
+    assert (study.gram_gak.smoothings, study.gram_gak.sigma, study.gram_gak.C) == ([None, None, 100], [0.01, 0.5], [3])
     assert study.gram_gak.paper_setting is True
     assert study.dataset.path == str(tmp_path / "data" / "s.csv")
 

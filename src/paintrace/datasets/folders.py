@@ -105,7 +105,7 @@ def marked_simulated(paths: Iterable[str | Path]) -> bool:
     ...     marked_simulated([f"{folder}/p1/day1.csv"])
     True
     """
-    given = list(map(os.fspath, paths))
+    given = [str(path) for path in paths]
     seen: set[str] = set()
     for path in (*given, *real_paths(given)):
         while path not in seen:
