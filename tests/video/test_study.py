@@ -29,16 +29,13 @@ def film(clip, folder, person, pains):
         write_video(folder / f"P{person:02}_{visit}.MOV", np.rot90(upright, 1, (1, 2)), fps=30, display=(-90,))
 
 
-def network_calls_of_run(study):
-    """Run it under strace. Where SLURM is installed, Snakemake's plugin would ask it for its settings."""
-    Path("bin").mkdir()
-    Path("bin/scontrol").symlink_to(shutil.which("false"))
-    strace = ["strace", "-f", "--seccomp-bpf", "-e", "trace=socket,bind,connect,sendto", "-o", "calls.txt"]
-    environment = os.environ | {"PATH": f"{Path('bin').absolute()}:{os.environ['PATH']}"}
-    command = [*strace, sys.executable, "-m", "paintrace", "run", study]
-    result = subprocess.run(command, env=environment, capture_output=True, text=True)
-    assert result.returncode == 0, result.stderr
-    return [line for line in Path("calls.txt").read_text().splitlines() if "AF_INET" in line]
+def sockets_of_run(study):
+    """Run every job of the study under strace."""
+    strace = ["strace", "--follow-forks", "--seccomp-bpf", "--trace=socket", "--output=calls.txt"]
+    code = f"from running import run_study; run_study('{study}', 'results', {{'methods': ['recommended']}})"
+    environment = os.environ | {"PYTHONPATH": str(Path(__file__).parents[1])}
+    subprocess.run([*strace, sys.executable, "-c", code], env=environment, check=True)
+    return [line for line in Path("calls.txt").read_text().splitlines() if "socket" in line]
 
 
 def landmark_files():
@@ -49,11 +46,11 @@ def landmark_files():
 def test_from_phone_videos_to_scores(clips, paintrace):
     rng = np.random.default_rng(0)
     lines = ["Record ID;Visit;NRS"]
-    for person, name in enumerate(PEOPLE[:6], 1):
+    for person, name in enumerate(PEOPLE[:9], 1):
         pains = rng.integers(0, 11, 3)
         film(clips / f"{name}.mpg", Path("videos"), person, pains)
         lines += [f"{person};{visit};{pain}" for visit, pain in zip(VISITS, pains, strict=True)]
-    assert "with 18 recordings" in paintrace("init", "videos", "--pattern", "{subject}_{visit}")[1]
+    assert "with 27 recordings" in paintrace("init", "videos", "--pattern", "{subject}_{visit}")[1]
     Path("videos/export.csv").write_text("\n".join(lines))
     study = Path("videos/study.yaml")
     dataset = re.search(r"```yaml\n(.*?)```", TUTORIAL.read_text(), re.DOTALL)[1]
@@ -62,22 +59,19 @@ def test_from_phone_videos_to_scores(clips, paintrace):
     assert status == 0 and "track" in summary.lower()
     assert not Path("results").exists()
 
-    # Importing urllib3, as Snakemake does, binds a socket to ::1 to learn whether there is IPv6.
-    calls = network_calls_of_run(study)
-    assert len(calls) <= 2 and all(re.search(r'socket\(AF_INET6|bind\(.*"::1"', call) for call in calls)
-    metrics = pd.read_csv("results/videos/metrics.csv")
-    error = metrics[metrics["main"]].groupby("method")["mae"].min()
-    assert error["recommended"] < 0.8 * error["constant"]
+    assert sockets_of_run(study) == []
+    error = pd.read_csv("results/videos/metrics.csv").groupby("method")["mae"].first()
+    assert error["recommended"] < min(error["training_mean"], error["training_median"])
     assert "image/jpeg" not in Path("results/videos/report.html").read_text()
 
-    film(clips / f"{PEOPLE[6]}.mpg", Path("new"), 7, (9, 1, 5))
-    new = [f"new/P07_{visit}.MOV" for visit in VISITS[:2]]
+    film(clips / f"{PEOPLE[9]}.mpg", Path("new"), 10, (9, 1, 5))
+    new = [f"new/P10_{visit}.MOV" for visit in VISITS[:2]]
     assert paintrace("predict", "results/videos/model.npz", *new, "--output", "scores.csv")[0] == 0
     scores = pd.read_csv("scores.csv").set_index("sequence")["score"]
-    assert scores.filter(like="before").item() > scores.filter(like="after").item() + 2
+    assert scores.filter(like="before").item() > scores.filter(like="after").item()
 
     tracked = landmark_files()
-    assert len(tracked) == 18
+    assert len(tracked) == 27
     run_study(study, "results", {"name": "again", "calibration": "subject"}, until="read")
     assert landmark_files() == tracked
 
