@@ -67,7 +67,7 @@ def test_from_phone_videos_to_scores(clips, paintrace):
     film(clips / f"{PEOPLE[9]}.mpg", Path("new"), 10, (9, 1, 5))
     new = [f"new/P10_{visit}.MOV" for visit in VISITS[:2]]
     assert paintrace("predict", "results/videos/model.npz", *new, "--output", "scores.csv")[0] == 0
-    scores = pd.read_csv("scores.csv").set_index("sequence")["score"]
+    scores = pd.read_csv("scores.csv").set_index("sequence")["prediction"]
     assert scores.filter(like="before").item() > scores.filter(like="after").item()
 
     tracked = landmark_files()
