@@ -14,6 +14,7 @@ from paintrace.shipped import shipped
 
 FLAGS = ["--profile", shipped("profiles/slurm"), "--slurm-status-command", "squeue", "--slurm-no-account"]
 FLAGS += ["--slurm-init-seconds-before-status-checks", 1, "--seconds-between-status-checks", 1]
+FLAGS += ["--set-resources", "fit:mem_mb=700", "--resources", "licences=1"]  # each replaces a profile's whole list
 THREADS = os.cpu_count() + 1
 
 NO_LISTING_ON_NODES = """
@@ -91,10 +92,16 @@ def test_small_jobs_are_grouped_or_local(folder, inside):
     assert [job for job in submitted if job[0] != "fit"] == [("read", "1"), ("trajectories", "1"), ("predict", "1")]
 
 
+def test_a_group_gets_the_time_of_all_its_jobs_whatever_the_flags(folder, inside):
+    (reading,) = (job for job in jobs(inside) if job.rule.split("_")[1] == "read")
+    assert int(reading.limit.split(":")[0]) == 4 * 6  # four subjects, and minutes for each
+    assert {job.memory for job in jobs(inside) if job.rule.startswith("rule_fit")} == {"700M"}
+
+
 def test_bad_input_is_not_retried(inside, tmp_path):
     study = tiny_study(tmp_path, gram_gak={"sampling": 0.02})
     run(command(study, "--cores", 2, "--until", "read"), tmp_path)  # saves waiting for the queue
     output = run(inside(command(study, *FLAGS)), tmp_path, succeeds=False)
-    assert output.count("problems:") == 2
+    assert output.count("too short") == 2
     assert "Trying to restart" not in output
     assert "Traceback" not in output

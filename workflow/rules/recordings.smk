@@ -10,7 +10,7 @@ rule track:
         digest=flow["track"].digests(),
     priority: flow["track"].priority
     conda:
-        "../../envs/paintrace.yaml"
+        "../../envs/video.yaml"
     resources:
         **flow["track"].resources,
     params:

@@ -19,7 +19,9 @@ def demo_file() -> Path:
 
 def demo_study(results: Path, overrides: dict[str, Any]) -> Study:
     """The data is written while planning, and not by a checkpoint, so that a dry run shows every job."""
-    version = Code().digest([Path(__file__).with_name("demo_data.py")])[:_VERSION_DIGITS]
+    code = Code()
+    version = code.digest([Path(__file__).with_name("demo_data.py")])[:_VERSION_DIGITS]
+    code.save()
     folder = (results / "demo" / f"data-{version}").absolute()
     if not folder.exists():
         from paintrace.pipeline.demo_data import simulate_demo
