@@ -5,8 +5,8 @@ from running import run_study, sheet_rows, write_study
 from sklearn.metrics import mean_absolute_error, roc_auc_score, root_mean_squared_error
 
 from paintrace.evaluation import measures
-from paintrace.evaluation.measures import Resampling
 from paintrace.evaluation.metrics import permutation_p
+from paintrace.evaluation.resampling import Resampling
 from paintrace.files.csv_files import read_csv
 from paintrace.methods.gram.health import still_face_distances
 from paintrace.simulate import simulate_cohort

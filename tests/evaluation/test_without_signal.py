@@ -34,7 +34,7 @@ def test_the_comparison_seldom_claims_a_win(tmp_path):
         rows = sheet_rows(folder, simulate_cohort(subjects=6, sequences=5, frames=(20, 32), signal=0, seed=seed))
         study = write_study(folder, rows, gram_gak={"lambda": 100, "sigma": 0.7, "sampling": 0.5, "fusions": []})
         found = read_csv(run_study(study, folder / "results", until="metrics") / "comparisons.csv")
-        for row in found.query("question == 'strongest_control'").itertuples():
+        for row in found.query("question == 'without_face' and method in @wins").itertuples():
             assert row.verdict != "too few subjects"
             wins[row.method] += row.verdict == "better"
     assert max(wins.values()) <= 2

@@ -5,6 +5,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from browser import browser, chromium  # noqa: F401
 from running import run_study, sheet_rows, write_sheet, write_study
 
 from paintrace.simulate import simulate, simulate_cohort
@@ -80,6 +81,34 @@ def controls_only(tmp_path_factory):
     return run_study(write_study(folder, rows, {"scale": [0, 1], "simulated": False}, methods=[]), folder / "results")
 
 
-@pytest.fixture(params=["unbc", "biovid", "lee", "awkward"])
+@pytest.fixture(scope="session")
+def ward(tmp_path_factory):
+    """A win on 60 subjects with long names; unrated and excluded recordings, missing ages, and external data."""
+    folder = tmp_path_factory.mktemp("ward")
+    rows = sheet_rows(folder, simulate_cohort(subjects=68, sequences=2, frames=40))
+    for i, row in enumerate(rows):
+        row |= {"subject": f"general-hospital-ward-{i // 2:02}", "visit": "Second" if i % 2 else "First"}
+        row["age"] = "" if i // 2 in (7, 9) else 30 + i // 2 * 7 % 40
+    for row in rows[:3]:
+        row["pain"] = ""
+    write_sheet(folder / "others.csv", rows[124:])
+    dataset = {"label": "pain", "scale": [0, 10], "covariates": ["age", "visit"]}
+    keys = {"test_dataset": dataset | {"path": "others.csv"}, "methods": ["recommended"], "protocols": ["3-fold"]}
+    study = write_study(folder, rows[:124], dataset | {"exclude": [rows[10]["subject"]]}, **keys)
+    return run_study(study, folder / "results")
+
+
+@pytest.fixture(scope="session")
+def loss(tmp_path_factory):
+    """A two-valued label, led by outside predictions that are all wrong."""
+    folder = tmp_path_factory.mktemp("loss")
+    rows = sheet_rows(folder, simulate_cohort(subjects=6, sequences=6, frames=30))
+    rows = [row | {"pain": int(row["pain"] > 3)} for row in rows]
+    write_sheet(folder / "theirs.csv", [{"sequence": row["sequence"], "prediction": 1 - row["pain"]} for row in rows])
+    study = write_study(folder, rows, {"scale": [0, 1]}, methods=["theirs.csv", "recommended"], protocols=["3-fold"])
+    return run_study(study, folder / "results")
+
+
+@pytest.fixture(params=["unbc", "biovid", "lee", "awkward", "ward"])
 def any_simulated(request):
     return request.getfixturevalue(request.param)

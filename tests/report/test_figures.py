@@ -1,27 +1,19 @@
+import re
+import shutil
+
 import numpy as np
 import pandas as pd
 import pytest
 from matplotlib.image import imread
-from msgspec import json
-from msgspec.structs import replace
-from running import placed
+from reporting import jobs_of, results_of
+from running import run_job
 from sklearn import metrics
 
-from paintrace.pipeline.stages import Call, call_stage
-from paintrace.pipeline.store import load_plan
-from paintrace.report.contents import ReportJob
-from paintrace.report.figures import errors, faces, frames, settings
-from paintrace.report.results import Results
-
-
-def job_of(folder, stage):
-    return load_plan(folder / "work/plan.json").jobs[stage][""]
-
-
-def results_of(folder, stage="figures", **changes):
-    job = job_of(folder, stage)
-    report = json.decode(json.decode(job.param, type=Call).settings, type=ReportJob)
-    return Results(replace(report, study=replace(report.study, **changes)), **placed(job.inputs, folder.parent))
+from paintrace.methods.frames.report import figures as frames
+from paintrace.methods.gram.report import figures as gram
+from paintrace.pipeline.plan import flat
+from paintrace.report.contents import items_of
+from paintrace.report.figures import agreement, detection, errors, faces
 
 
 def test_each_paper_gets_its_figures(unbc, biovid, lee):
@@ -46,13 +38,40 @@ def test_every_figure_shows_the_simulated_mark(any_simulated):
 
 
 def test_a_second_run_gives_the_same_bytes(controls_only, tmp_path):
-    for stage in ("data_figures", "figures", "report"):
-        job = job_of(controls_only, stage)
-        call_stage(job.param, placed(job.inputs, controls_only.parent) | placed(job.outputs, tmp_path))
-    again = [path for path in tmp_path.rglob("*") if path.is_file()]
-    assert {path.suffix for path in again} == {".png", ".pdf", ".html"}
-    for path in again:
-        assert path.read_bytes() == (controls_only.parent / path.relative_to(tmp_path)).read_bytes(), path.name
+    again = shutil.copytree(controls_only.parent, tmp_path / "results")
+    for stage in ("tables", "data_figures", "figures", "report"):
+        (job,) = jobs_of(controls_only, stage)
+        for path in job.written:
+            (again / path).unlink()
+        run_job(job, again)
+        for path in flat(job.outputs):
+            assert (again / path).read_bytes() == (controls_only.parent / path).read_bytes(), path
+
+
+def test_no_figure_has_a_title_baked_in_and_errors_have_units(ward):
+    results = results_of(ward)
+    for item in items_of(results.study):
+        if item.kind == "figure" and item.needs != "trajectories":
+            figure, title, _ = item.make(results)
+            assert title and not figure.get_suptitle()
+            labels = [label for axes in figure.axes for label in (axes.get_xlabel(), axes.get_ylabel())]
+            assert all("points" in label for label in labels if re.search("MAE|error\n|Predict", label))
+
+
+def test_sixty_long_names_are_all_whole(ward):
+    (axes,) = errors.by_subject(results_of(ward)).figure.axes
+    tested = pd.read_csv(ward / "predictions.csv").query("protocol == '3-fold'")
+    assert sorted(label.get_text() for label in axes.get_xticklabels()) == sorted(set(tested.subject))
+    assert len(set(tested.subject)) == 60
+
+
+def test_the_bland_altman_plot_holds_the_differences_and_their_limits(ward):
+    where = "variant == 'fused' and protocol == '3-fold'"
+    rows, row = (pd.read_csv(ward / f"{name}.csv").query(where) for name in ("predictions", "metrics"))
+    (axes,) = agreement.bland_altman(results_of(ward)).figure.axes
+    expected = np.column_stack([(rows.prediction + rows.label) / 2, rows.prediction - rows.label])
+    np.testing.assert_allclose(axes.collections[0].get_offsets(), expected)
+    assert [line.get_ydata()[0] for line in axes.lines] == row[["bias", "loa_lower", "loa_upper"]].iloc[0].tolist()
 
 
 def test_a_participant_is_drawn_only_when_asked_and_then_in_private(unbc, awkward):
@@ -66,23 +85,22 @@ def test_a_participant_is_drawn_only_when_asked_and_then_in_private(unbc, awkwar
 def test_bars_are_the_errors_at_each_intensity(unbc):
     rows = pd.read_csv(unbc / "predictions.csv").query("variant == 'late_fusion_augmented' and protocol == '5-fold'")
     expected = (rows.label - rows.prediction).abs().groupby(rows.label).mean()
-    bars = errors.augmented_by_intensity(results_of(unbc), "5-fold").axes[0].containers[1]
+    bars = gram.augmented_by_intensity(results_of(unbc), "5-fold").figure.axes[0].containers[1]
     assert {round(bar.get_center()[0]): bar.get_height() for bar in bars} == pytest.approx(expected.to_dict())
 
 
 def test_the_heat_map_holds_table_1(unbc):
     table = pd.read_csv(unbc / "tables/szczapa_table1.csv").query("sampling == 0.5")
     expected = table.pivot(index="lambda", columns="sigma", values="mae").loc[["none", "100"]]
-    axes = settings.grid(results_of(unbc)).axes[1]
+    axes = gram.grid(results_of(unbc)).figure.axes[1]
     assert [label.get_text() for label in axes.get_xticklabels()] == ["0.7", "0.9"]
     np.testing.assert_allclose(axes.images[0].get_array(), expected)
 
 
-def test_the_roc_curve_is_scikit_learns():
-    rng = np.random.default_rng(0)
-    scores, positive = rng.integers(0, 9, 60).astype(float), rng.random(60) < 0.4
-    expected = metrics.roc_curve(positive, scores, drop_intermediate=False)[:2]
-    np.testing.assert_allclose(frames.roc_curve(scores, positive), expected, atol=1e-12)
+def test_the_area_under_the_drawn_curve_is_the_pooled_auc(ward):
+    row = pd.read_csv(ward / "metrics.csv").query("variant == 'fused' and protocol == '3-fold'")
+    _, curve, *_ = detection.roc_curves(results_of(ward)).figure.axes[0].lines
+    assert metrics.auc(*curve.get_data()) == pytest.approx(row.auc_pooled.item())
 
 
 def test_the_operating_point_uses_each_folds_own_threshold(lee):
@@ -90,13 +108,13 @@ def test_the_operating_point_uses_each_folds_own_threshold(lee):
     thresholds = pd.read_csv(lee / "choices.csv").query(f"{where} and choice == 'threshold'")[["fold", "value"]]
     rows = pd.read_csv(lee / "predictions.csv").query(where).merge(thresholds, on="fold")
     called, positive = rows.prediction > rows.value, rows.label > 4
-    lines = frames.roc_curves(results_of(lee)).axes[0].lines
+    lines = frames.roc_curves(results_of(lee)).figure.axes[0].lines
     marker = next(line for line in lines if line.get_label().startswith("MIL-Cluster"))
     np.testing.assert_allclose(marker.get_xydata(), [[called[~positive].mean(), called[positive].mean()]])
 
 
 def test_the_picked_frame_is_the_one_that_gives_the_bag_its_score(lee):
-    curve, picked = frames.frame_scores(results_of(lee)).axes[-1].lines
+    curve, picked = frames.frame_scores(results_of(lee)).figure.axes[-1].lines
     rows = pd.read_csv(lee / "predictions.csv").query("variant == 'cluster' and protocol == 'loso'")
     scores = dict(curve.get_xydata())
     assert scores[picked.get_xdata()[0]] == pytest.approx(rows.prediction[rows.label.idxmax()])

@@ -1,54 +1,27 @@
+import dataclasses
 import hashlib
 import re
 import subprocess
 import sys
-from html.parser import HTMLParser
 
 import pandas as pd
 import pytest
-from running import placed, run_study
+from reporting import Page, results_of
+from running import run_study, sheet_rows, write_study
 
-from paintrace.pipeline.stages import call_stage
-from paintrace.pipeline.store import load_plan
-from paintrace.simulate import simulate
-
-
-class Page(HTMLParser):
-    def __init__(self, folder):
-        super().__init__()
-        self.tags, self.attributes, self.text = set(), [], ""
-        self.source = (folder / "report.html").read_text()
-        self.feed(self.source)
-
-    def handle_starttag(self, tag, attributes):
-        self.tags.add(tag)
-        self.attributes += attributes
-
-    def handle_data(self, text):
-        self.text += text
-
-    def values(self, *names):
-        return [value for name, value in self.attributes if name in names]
-
-    @property
-    def headlines(self):
-        return re.findall(r'class="headline">(.*?)</p>', self.source)
-
-
-def page_alone(study, results, overrides):
-    """Without figures, which take most of the time."""
-    folder = run_study(study, results, overrides, until="health")
-    job = load_plan(folder / "work/plan.json").jobs["report"][""]
-    call_stage(job.param, placed(job.inputs | job.outputs, results) | {"png": []})
-    return Page(folder)
+from paintrace.methods.catalogue import BUILT_IN
+from paintrace.report.items import Reporting
+from paintrace.report.page.answer import answers
+from paintrace.simulate import simulate, simulate_cohort
 
 
 def test_the_page_is_whole_marked_and_offline(any_simulated):
     page = Page(any_simulated)
     wanted = {f"{path.parent.name[:-1]}-{path.stem}" for path in any_simulated.glob("[tf][ai][bg]*s/*")}
+    wanted -= {"table-remarks", "table-more_subjects"}  # which may have no rows
     assert len(wanted) > 8
     assert wanted <= set(page.values("id"))
-    assert page.source.count('<span class="mark">SIMULATED') == page.source.count("<table")
+    assert page.source.count('<span class="mark">SIMULATED') == len(re.findall("<table|<img", page.source))
     assert "not a medical device" in page.text
     anchors = {f"#{name}" for name in page.values("id")}
     assert [link for link in page.values("src", "href") if not link.startswith("data:") and link not in anchors] == []
@@ -56,30 +29,49 @@ def test_the_page_is_whole_marked_and_offline(any_simulated):
     assert not re.search(r"\b(nan|None)\b", page.text)
 
 
-def test_it_leads_with_the_declared_comparison(unbc):
-    page, row = Page(unbc), pd.read_csv(unbc / "comparisons.csv").iloc[0]
-    assert (row.method, row.protocol, row.question) == ("gram_gak", "loso", "strongest_control")
-    words = {"better": ") beats", "worse": "does worse", "no clear difference": "does not clearly beat"}
-    assert "Gram trajectories" in page.headlines[0]
-    assert words[row.verdict] in page.headlines[0]
-    assert f"from {row.gain_low:.2f} to {row.gain_high:.2f}".replace("-", "−") in page.text
-    assert "looks at a person's later recordings" in page.text
+def test_titles_differ_and_name_their_files(unbc, lee):
+    for page in Page(unbc), Page(lee):
+        titles = re.findall(r'id="(table|figure)-(\w+)">\s*<p class="title">(.*?)</p>', page.source, re.DOTALL)
+        assert len({(kind, title) for kind, _, title in titles}) == len(titles) > 20
+        assert all(f"{kind}s/{name}." in page.text for kind, name, _ in titles)
+        assert ">p</th>" not in page.source
+    assert "Szczapa et al., Table 1: " in Page(unbc).text
+    assert "Lee et al., Table 1: " in Page(lee).text
 
 
-def test_outside_predictions_lead_when_they_come_first(awkward):
-    declared, covariates = Page(awkward).headlines
-    assert re.search(r"Outside predictions.*\) beats", declared)
-    assert covariates.startswith("The face adds")
-    assert "Under external validation, too few subjects" in Page(awkward).text
+def test_no_folder_is_named(any_simulated):
+    paths = [any_simulated / "report.html", *any_simulated.glob("tables/*")]
+    assert [path.name for path in paths if str(any_simulated.parents[1]) in path.read_text()] == []
 
 
-def test_an_external_test_gets_its_own_answer(awkward, tmp_path):
-    page = page_alone(awkward.parents[1] / "study.yaml", tmp_path, {"methods": ["gram_gak"]})
-    assert page.headlines[2] == "On the external data, the main method cannot be judged on so few subjects."
+def test_sentences_name_the_worst_subject_and_the_weightiest_region_and_action(ward):
+    text, where = Page(ward).text, "variant == 'fused' and protocol == '3-fold'"
+    rows = pd.read_csv(ward / "predictions.csv").query(where)
+    errors = (rows.prediction - rows.label).abs().groupby(rows.subject).mean()
+    assert f"is {errors.idxmax()}, with an MAE of {errors.max():.2f} points" in text
+    shares = pd.read_csv(ward / "choices.csv").query(f"{where} and choice.str.startswith('share_')")
+    assert f"“{shares.groupby('choice').value.sum().idxmax().removeprefix('share_')}” weighs most" in text
+    actions = pd.read_csv(ward / "tables/actions.csv").query("action != 'pain_index'").set_index("name")
+    assert f"Within people, {actions.within_r.abs().idxmax().lower()} goes most closely" in text
 
 
-def test_controls_alone_claim_nothing(controls_only):
-    assert Page(controls_only).headlines == ["No comparison was declared."]
+def test_two_valued_labels_get_a_confusion_matrix_and_no_talk_of_severe_pain(loss):
+    page = Page(loss)
+    assert {"table-confusion", "figure-confusion", "table-coverage"} <= set(page.values("id"))
+    assert "severe" not in page.text.lower()
+    assert "Bland" not in page.text
+
+
+def test_a_method_that_brings_nothing_gets_a_whole_report(tmp_path, monkeypatch):
+    monkeypatch.setitem(
+        BUILT_IN, "gram_gak", dataclasses.replace(BUILT_IN["gram_gak"], title="Bare", report=Reporting())
+    )
+    rows = sheet_rows(tmp_path, simulate_cohort(subjects=5, sequences=3, frames=16))
+    page = Page(run_study(write_study(tmp_path, rows, methods=["gram_gak"]), tmp_path / "results"))
+    assert "(Bare)" in page.headlines[0]
+    assert "The method “Bare” was run" in page.methods
+    assert {"table-comparison", "table-agreement", "figure-roc", "figure-bland_altman"} <= set(page.values("id"))
+    assert "Gram" not in page.text
 
 
 def test_users_text_stays_text(awkward, awkward_text):
@@ -105,11 +97,13 @@ def test_provenance_has_the_checksums_of_labels_and_recordings(awkward):
     assert "show_faces: true" in text
 
 
-@pytest.mark.parametrize(("signal", "words"), [(0, "The face adds nothing"), (1, "The face adds to")])
-def test_it_says_whether_the_face_adds_to_the_covariates(tmp_path, signal, words):
+@pytest.mark.parametrize(("signal", "adds"), [(0, False), (1, True)])
+def test_it_says_whether_the_face_adds_to_the_covariates(tmp_path, signal, adds):
     study = simulate("unbc", tmp_path / "data", subjects=10, sequences=8, frames=30, signal=signal)
-    page = page_alone(study, tmp_path, {"methods": ["recommended"], "protocols": ["5-fold"]})
-    assert page.headlines[1].startswith(words)
+    folder = run_study(study, tmp_path, {"methods": ["recommended"], "protocols": ["5-fold"]}, until="metrics")
+    *_, answer = answers(results_of(folder))
+    assert answer.question == "Does the face add to “affected”?"
+    assert answer.is_win == adds
 
 
 def test_planning_imports_neither_pandas_nor_matplotlib():

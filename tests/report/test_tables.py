@@ -5,12 +5,11 @@ from itertools import product
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.metrics import roc_auc_score
-
-from paintrace.pipeline.store import load_plan
+from reporting import jobs_of
+from sklearn.metrics import confusion_matrix, roc_auc_score
 
 KEY = ["method", "variant", "protocol"]
-CONTROLS = {"training_mean", "training_median", "clip_length", "summary_statistics"}
+CONTROLS = {"training_mean", "training_median", "clip_length", "summary_statistics", "pain_index"}
 
 
 def read(folder, name):
@@ -92,6 +91,26 @@ def test_paired_gains_are_over_the_strongest_control(unbc):
         assert row.calibration == ("subject" if row.method == "recommended" else "none")
 
 
+def test_each_question_has_its_own_best_control(unbc):
+    errors = read(unbc, "predictions").query("protocol == 'loso'").groupby(["method", "variant"]).apply(mae)
+    controls = errors[[key for key in errors.index if key[1].startswith("control")]]
+    with_face = controls.index.get_level_values("method").isin(["summary_statistics", "pain_index"])
+    row = read(unbc, "tables/comparison").iloc[0]
+    assert row.without_face_gain == pytest.approx(controls[~with_face].min() - row.mae)
+    assert row.simple_face_gain == pytest.approx(controls[with_face].min() - row.mae)
+
+
+def test_a_study_of_ratings_gets_every_measure(ward):
+    rows = read(ward, "metrics").query("variant == 'fused'")
+    assert rows.filter(regex="^(auc|sens|spec|bias|loa|within|mae|calibration_)").notna().all(axis=None)
+
+
+def test_the_confusion_matrix_follows_from_the_predictions(loss):
+    own = read(loss, "predictions").query("variant == 'fused'")
+    counts = read(loss, "tables/confusion").query("variant == 'fused'")[["called_negative", "called_positive"]]
+    np.testing.assert_array_equal(counts, confusion_matrix(own.label, own.prediction > 0.5))
+
+
 def test_strata_follow_from_the_predictions(unbc):
     pairs = beside_predictions(unbc, "strata")
     assert {row["stratum"] for row, _ in pairs} == {"yes", "no"}
@@ -147,11 +166,12 @@ def test_auc_ranks_pairs_within_each_split(lee):
 
 
 def test_a_table_waits_only_for_what_it_shows(unbc):
-    jobs = load_plan(unbc / "work/plan.json").jobs["table"]
+    jobs = {job.wildcards["table"]: job for job in jobs_of(unbc, "table")}
     assert jobs["szczapa_table3"].inputs["files"] == [f"{unbc.name}/metrics.csv"]
     assert jobs["szczapa_table5"].inputs["files"] == [f"{unbc.name}/details/timings.csv"]
 
 
 def test_other_data_gets_no_published_value(awkward):
-    assert {path.stem for path in (awkward / "tables").iterdir()} == {"comparison", "strata", "region_weights"}
+    assert {path.stem for path in (awkward / "tables").iterdir()} >= {"comparison", "strata", "region_weights"}
+    assert not list(awkward.glob("tables/szczapa*"))
     assert "Published" not in (awkward / "report.html").read_text()

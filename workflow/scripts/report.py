@@ -9,4 +9,5 @@ with logged(snakemake):
         snakemake.input.files,
         snakemake.input.png,
         snakemake.output.page,
+        snakemake.output.references,
     )

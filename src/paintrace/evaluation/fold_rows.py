@@ -19,13 +19,14 @@ def fold_rows(
     cohort, fold, rows = experiment.cohort, placed.fold, placed.test_rows
     unit = (roster.scale[1] - roster.scale[0]) / TOP
     tested = {"sequence": cohort.sequences[rows], "subject": cohort.subjects[rows], "label": experiment.labels[rows]}
-    predictions = variant.test if variant.is_score else to_study_scale(variant.test, roster.scale)
-    yield "predictions", _rows(key, **tested, prediction=predictions)
-
     choices = dict(variant.choices)
     if variant.is_score:
         significant = fold.labels > to_model_scale(roster.significant_above, roster.scale)
         choices["threshold"] = _threshold(variant.validation, significant)
+        yield "predictions", _rows(key | {"threshold": choices["threshold"]}, **tested, prediction=variant.test)
+    else:
+        yield "predictions", _rows(key, **tested, prediction=to_study_scale(variant.test, roster.scale))
+
     if variant.half_width is not None:
         choices["half_width"] = variant.half_width * unit
         lower, upper = bounds(variant.test, variant.half_width, roster.scale)

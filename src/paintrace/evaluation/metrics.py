@@ -8,16 +8,14 @@ import pandas as pd
 from paintrace.evaluation import measures
 from paintrace.evaluation.cohort import Roster, load_roster
 from paintrace.evaluation.comparisons import COMPARISON_COLUMNS, comparison_rows
-from paintrace.evaluation.keys import KEY, Row
-from paintrace.evaluation.scorer import ERRORS, Scorer
+from paintrace.evaluation.keys import KEY, PERMUTATIONS, Row, with_interval
+from paintrace.evaluation.scorer import MEASURES, Scorer
 from paintrace.files.csv_files import read_csv, write_csv
 from paintrace.files.storage import PathLike
 from paintrace.methods.columns import are_amounts, as_numbers
 
-MEASURES = (*ERRORS, "auc", "auc_pooled", "within_r")
-_VALUES = [name + part for name in MEASURES for part in ("", "_low", "_high")]
-COLUMNS = (*KEY, "role", "calibration", "recordings", "subjects", *_VALUES, "within_p", "simulated")
-PERMUTATIONS = 999
+_VALUES = [column for name in MEASURES for column in with_interval(name)]
+COLUMNS = (*KEY, "role", "calibration", "uses_face", "recordings", "subjects", *_VALUES, "within_p", "simulated")
 MOST_STRATA = 20
 
 
@@ -27,20 +25,20 @@ def permutation_p(rows: pd.DataFrame, seed: int) -> float:
     centred = rows.assign(label=labels, prediction=predictions)
     # A recording that is tested in several folds keeps one label in all of them.
     recordings = centred.groupby(["subject", "sequence"]).agg({"label": "first", "prediction": "sum"})
-    if not (np.abs(recordings.to_numpy()) > 1e-9).any(axis=0).all():
+    if (recordings.abs().max() <= 1e-9).any():  # labels or predictions never vary within a subject
         return np.nan
     rng, shuffled = np.random.default_rng(seed), np.zeros(PERMUTATIONS)
     for _, own in recordings.groupby("subject"):
-        shuffled += (
-            rng.permuted(np.tile(own["label"].to_numpy(), (PERMUTATIONS, 1)), axis=1) @ own["prediction"].to_numpy()
-        )
-    return (1 + np.sum(shuffled >= recordings["label"] @ recordings["prediction"] - 1e-9)) / (1 + PERMUTATIONS)
+        orders = rng.permuted(np.tile(own["label"].to_numpy(), (PERMUTATIONS, 1)), axis=1)
+        shuffled += orders @ own["prediction"].to_numpy()
+    observed = recordings["label"] @ recordings["prediction"]
+    return (1 + np.sum(shuffled >= observed - 1e-9)) / (1 + PERMUTATIONS)
 
 
 def strata_of(roster: Roster, covariate: str) -> dict[str, str]:
     """Each sequence's stratum: its category, or the third of the range that a number falls in."""
     cells = np.array([member.columns[covariate] for member in roster.members])
-    names = [cell.lower() or "(empty)" for cell in cells.tolist()]
+    names = [cell or "(empty)" for cell in cells.tolist()]
     if are_amounts(cells):
         given = pd.Series(as_numbers(cells)).dropna()
         for _, third in given.groupby(np.searchsorted(np.quantile(given, [1 / 3, 2 / 3]), given)):
@@ -55,7 +53,7 @@ def _stratum_rows(scorer: Scorer) -> Iterator[Row]:
     for covariate in scorer.roster.covariates:
         strata = strata_of(scorer.roster, covariate)
         for key, rows in scorer.groups.items():
-            if scorer.variants[key[:2]]["role"] != "other":
+            if scorer.about(key)["role"] != "other":
                 for stratum, inside in rows.groupby(rows["sequence"].map(strata)):
                     yield scorer.row(key, inside) | {"covariate": covariate, "stratum": stratum}
 

@@ -21,8 +21,8 @@ from paintrace.methods.base import Encoded, Method, Variant, decode_part
 from paintrace.methods.columns import faceless_inputs, fit_linear
 
 COLUMNS = {
-    "predictions": (*KEY, "fold", "sequence", "subject", "label", "prediction"),
-    "variants": ("method", "variant", "features", "role", "kind", "rows", "calibration"),
+    "predictions": (*KEY, "fold", "sequence", "subject", "label", "prediction", "threshold"),
+    "variants": ("method", "variant", "features", "role", "kind", "rows", "calibration", "uses_face"),
     "choices": (*KEY, "fold", "choice", "value"),
     "validation": (*KEY, "fold", "lambda", "sigma", "sampling", "subject", "recordings", "absolute_error"),
     "intervals": (*KEY, "fold", "sequence", "subject", "label", "lower", "upper"),
@@ -58,12 +58,13 @@ def write_predictions(job: PredictionJob, cohort: PathLike, fits: Sequence[PathL
     tables["variants"] = [described.values()]
     for path in job.outside:
         tables["predictions"].append(outside_predictions(path, roster, job.protocols))
-        about = {"role": "main", "kind": "estimate", "rows": "all", "calibration": "unknown"}
+        about = {"role": "main", "kind": "estimate", "rows": "all", "calibration": "unknown", "uses_face": True}
         tables["variants"].append([{"method": outside_name(path), "variant": OUTSIDE} | about])
+    places = {name: place for place, name in enumerate(job.order)}
     for table, columns in COLUMNS.items():
         rows = chain.from_iterable(tables[table])
         if table in ("predictions", "variants"):  # the first method is the main one
-            rows = sorted(rows, key=lambda row: [*job.order, row["method"]].index(row["method"]))
+            rows = sorted(rows, key=lambda row: places.get(row["method"], len(places)))
         write_marked(outputs[table], columns, rows, roster.simulated)
 
 
@@ -93,11 +94,17 @@ def _with_covariates(face: Variant, experiment: Experiment, placed: Placed, rost
 
 
 def _description(method: Method, name: str, variant: Variant) -> Row:
-    is_main = name == method.main_variant and not method.suffix
     return {
         "features": method.features,
-        "role": "control" if method.is_control else "main" if is_main else "other",
+        "role": _role(method, name),
         "kind": "score" if variant.is_score else "estimate",
         "rows": "extremes" if method.extremes else "all",
         "calibration": method.calibrated,
+        "uses_face": not method.is_control or any(learner.uses for learner in method.learners()),
     }
+
+
+def _role(method: Method, name: str) -> str:
+    if method.is_control:
+        return "control"
+    return "main" if name == method.main_variant and not method.suffix else "other"

@@ -7,23 +7,48 @@ import numpy as np
 import pandas as pd
 
 from paintrace.evaluation import measures
+from paintrace.evaluation.agreement import AGREEMENT, agreement
 from paintrace.evaluation.cohort import Roster
-from paintrace.evaluation.keys import KEY, Key, Row
-from paintrace.evaluation.measures import Resampling
+from paintrace.evaluation.keys import KEY, Key, Row, estimate
+from paintrace.evaluation.resampling import Interval, Resampling
+from paintrace.evaluation.threshold import margins, threshold_of
 
-ERRORS = {"mae": measures.mae, "rmse": measures.rmse, "icc": measures.icc}
+MEASURES = ("mae", "rmse", "icc", "auc", "auc_pooled", "within_r", *AGREEMENT, "sensitivity", "specificity")
+_PLAIN = {
+    "mae": measures.mae,
+    "rmse": measures.rmse,
+    "icc": measures.icc,
+    "within_r": measures.within_subject_correlation,
+}
+_POSSIBLE = {
+    **dict.fromkeys(["mae", "rmse", "mae_by_subject"], (0, np.inf)),
+    **dict.fromkeys(["icc", "within_r"], (-1, 1)),
+    **dict.fromkeys(["auc", "auc_pooled"], (0, 1)),
+}
 
 
 class Scorer:
+    """A study's predictions, grouped by method, variant and protocol.
+
+    Parameters
+    ----------
+    roster : Roster
+    predictions, variants : pandas.DataFrame
+        As predictions.csv and variants.csv hold them.
+    seed : int
+        Of the resampling.
+    """
+
     def __init__(self, roster: Roster, predictions: pd.DataFrame, variants: pd.DataFrame, seed: int) -> None:
         self.roster, self.seed = roster, seed
         self.variants = {(row["method"], row["variant"]): row for row in variants.to_dict("records")}
         self.groups: dict[Any, pd.DataFrame] = dict(list(predictions.groupby(KEY, sort=False)))
-        labels = np.unique([member.label for member in roster.members])
-        self.two_valued = len(labels) == 2
-        self.boundary = labels.mean() if self.two_valued else roster.significant_above
-        self.wants_auc = self.two_valued or (variants["kind"] == "score").any()
+        self.threshold, self.two_valued = threshold_of(roster)
         self.like_trained = cache(self._like_trained)
+
+    def about(self, key: Key) -> Row:
+        """The key's row of variants.csv."""
+        return self.variants[key[:2]]
 
     def resampling(self, rows: pd.DataFrame) -> Resampling:
         return Resampling.of(rows["subject"], self.seed)
@@ -35,37 +60,48 @@ class Scorer:
         like-trained folds against each other removes that bias, so that a constant gets exactly 0.5.
         Where a share cannot tell that folds are alike, each row gets its fold's number instead.
         """
-        rows, about = self.groups[key], self.variants[key[:2]]
+        rows, about = self.groups[key], self.about(key)
         # A constant follows the training labels themselves, which can differ where the shares are equal.
         is_constant = about["role"] == "control" and rows.groupby("fold")["prediction"].nunique().max() == 1
         if is_constant or rows["sequence"].duplicated().any():  # repeated splits test a recording more than once
             return rows["fold"]
-        extremes = about["rows"] == "extremes"
-        own = [
-            m.label for m in self.roster.members if not m.external and (not extremes or m.label in self.roster.scale)
-        ]
-        tested = (rows["label"] > self.boundary).groupby(rows["fold"])
-        positives = np.sum(np.array(own) > self.boundary) - tested.transform("sum")
+        own = np.array([member.label for member in self.roster.members if not member.external])
+        if about["rows"] == "extremes":
+            own = own[np.isin(own, self.roster.scale)]
+        tested = (rows["label"] > self.threshold).groupby(rows["fold"])
+        positives = np.sum(own > self.threshold) - tested.transform("sum")
         return (positives / np.maximum(len(own) - tested.transform("size"), 1)).round(12)
 
     def draws(self, measure: str, key: Key, rows: pd.DataFrame | None = None) -> np.ndarray:
-        """A measure in every resampling of `rows`, which are some or all of the key's predictions."""
+        """An error, correlation or AUC in every resampling of `rows`, which are some or all of the key's."""
         rows = self.groups[key] if rows is None else rows
         resampling = self.resampling(rows)
-        if measure in ERRORS:
-            return ERRORS[measure](rows, resampling)
-        if measure == "within_r":
-            return measures.within_subject_correlation(rows, resampling)
+        if measure in _PLAIN:
+            return _PLAIN[measure](rows, resampling)
         strata = self.like_trained(key)[rows.index].to_numpy() if measure == "auc" else np.zeros(len(rows))
-        return measures.auc(rows, resampling, rows["label"].to_numpy() > self.boundary, strata)
+        return measures.auc(rows, resampling, rows["label"].to_numpy() > self.threshold, strata)
 
     def row(self, key: Key, rows: pd.DataFrame) -> Row:
-        about = self.variants[key[:2]]
-        row = about | dict(zip(KEY, key, strict=True)) | {"simulated": self.roster.simulated}
+        """What metrics.csv says of these rows."""
+        row = self.about(key) | dict(zip(KEY, key, strict=True)) | {"simulated": self.roster.simulated}
         row |= {"recordings": rows["sequence"].nunique(), "subjects": rows["subject"].nunique()}
-        wanted = [*(ERRORS if about["kind"] == "estimate" else []), "within_r"]
-        for measure in wanted + ["auc", "auc_pooled"] * bool(self.wants_auc or about["rows"] == "extremes"):
-            possible = (-1 if measure in ("icc", "within_r") else 0, np.inf if measure in ("mae", "rmse") else 1)
-            values = np.clip(self.resampling(rows).interval(self.draws(measure, key, rows)), *possible).tolist()
-            row |= zip((measure, f"{measure}_low", f"{measure}_high"), values, strict=True)
+        for measure, interval in self._intervals(key, rows).items():
+            least, most = _POSSIBLE.get(measure, (-np.inf, np.inf))
+            row |= estimate(measure, np.clip(interval, least, most).tolist())
         return row
+
+    def _intervals(self, key: Key, rows: pd.DataFrame) -> dict[str, Interval]:
+        resampling = self.resampling(rows)
+        positive, called = rows["label"].to_numpy() > self.threshold, margins(rows, self.threshold) > 0
+        found = {
+            "sensitivity": resampling.share(rows, called, among=positive),
+            "specificity": resampling.share(rows, ~called, among=~positive),
+            "within_r": resampling.interval(self.draws("within_r", key, rows)),
+        }
+        for measure in ("auc", "auc_pooled"):
+            found[measure] = resampling.interval(self.draws(measure, key, rows), at_least_t=True)
+        if self.about(key)["kind"] == "estimate":
+            for measure in ("mae", "rmse", "icc"):
+                found[measure] = resampling.interval(self.draws(measure, key, rows))
+            found |= agreement(rows, resampling, self.roster.scale)
+        return found

@@ -21,6 +21,7 @@ def write_first_answer(
 ) -> str:
     """Gives what to tell the user."""
     from paintrace.evaluation.metrics import write_metrics
+    from paintrace.report.page.first_answer import first_answer_text
 
     with tempfile.TemporaryDirectory(prefix="paintrace-") as scratch:
         tables: dict[str, PathLike] = {name: Path(scratch, f"{name}.csv") for name in COLUMNS}
@@ -28,6 +29,6 @@ def write_first_answer(
         write_predictions(job.predicting, cohort, fits, **tables)
         scores = {name: Path(scratch, f"{name}.csv") for name in ("metrics", "strata", "comparisons")}
         write_metrics(job.reporting.study.seed, cohort, predictions, tables["variants"], **scores)
-        text = ""
+        text = first_answer_text(job.reporting, cohort, list(scores.values()))
     write_text(answer, text + "\n")
     return f"The main method's predictions are ready: {predictions}\n{text}"

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from paintrace import __version__
 from paintrace.errors import InputError
 from paintrace.evaluation.predictions import PredictionJob
+from paintrace.evaluation.threshold import threshold_of
 from paintrace.methods.base import Method, encode_part
 from paintrace.pipeline.code import versions_of
 from paintrace.pipeline.first_answer import FirstAnswerJob
@@ -25,42 +26,36 @@ from paintrace.study.settings import Study
 def add_reporting(jobs: StudyJobs) -> list[str]:
     """Gives the paths of all that it adds."""
     planner, study, protocols = jobs.planner, _without_places(jobs.study), jobs.intake.protocols
-    modules = {
-        f"paintrace.report.{item.function.rpartition('.')[0]}"
-        for of in (contents.tables_of, contents.data_figures_of, contents.result_figures_of)
-        for item in of(study)
-    }
+    modules, two_valued = contents.modules_of(study), threshold_of(jobs.intake.roster).two_valued
     needs = Needs(3 + len(jobs.intake.roster.members) / 500, 400, per_input_megabyte=10)
-    tables = list(contents.tables_of(study))
+    faces: Files = {"cohort": jobs.cohort, "trajectories": jobs.trajectories()}
+    associating = study.features[0], study.seed
+    jobs.results.update(planner.add("associations", associating, faces, replace(needs, per_input_megabyte=0)).outputs)
+
+    tables = contents.tables_of(study, two_valued)
     made: list[str] = []
-    for table in tables:
+    for table in filter(lambda item: item.alone, tables):
         settings, wildcards = ReportJob(study, protocols, [table]), {"table": table.name}
         job = planner.add("table", settings, _inputs(jobs, [table]), needs, wildcards=wildcards, modules=modules)
         made += flat(job.outputs)
 
     def add_together(stage: str, items: list[Item], folder: str, kinds: str, needs: Needs) -> Files:
         outputs: Files = {k: [f"{study.name}/{folder}/{item.name}.{k}" for item in items] for k in kinds.split()}
-        planner.add(
-            stage, ReportJob(study, protocols, items), _inputs(jobs, items), needs, modules=modules, outputs=outputs
-        )
+        settings = ReportJob(study, protocols, items)
+        planner.add(stage, settings, _inputs(jobs, items), needs, modules=modules, outputs=outputs)
         made.extend(flat(outputs))
         return outputs
 
+    add_together("tables", [table for table in tables if not table.alone], "tables", "csv md tex", needs)
+    early, late = contents.data_figures_of(study, two_valued), contents.result_figures_of(study, two_valued)
     figures = [
-        add_together("data_figures", list(contents.data_figures_of(study)), "figures", "png pdf", Needs(4, 700)),
-        add_together(
-            "figures",
-            list(contents.result_figures_of(study)),
-            "figures",
-            "png pdf",
-            replace(needs, seconds=needs.seconds + 5),
-        ),
+        add_together("data_figures", early, "figures", "png pdf", Needs(4, 700)),
+        add_together("figures", late, "figures", "png pdf", replace(needs, seconds=needs.seconds + 5)),
     ]
 
     outside = [path for path in jobs.study.methods if is_outside_predictions(path)]
-    settings = ReportJob(
-        study, protocols, tables, _by_short_name(checksums_of_files(jobs.intake.label_files + outside))
-    )
+    checksums = _by_short_name(checksums_of_files(jobs.intake.label_files + outside))
+    settings = ReportJob(study, protocols, [], checksums)
     inputs: Files = {
         "cohort": jobs.cohort,
         "files": [path for path in flat(jobs.results) if path.endswith(".csv")],
@@ -82,7 +77,8 @@ def add_first_answer(jobs: StudyJobs, methods: list[Method]) -> list[str]:
     settings = FirstAnswerJob(predicting, ReportJob(alone, protocols, []))
     inputs: Files = {"cohort": jobs.cohort, "fits": jobs.add_fits(early, protocols)}
     needs = Needs(3 + len(jobs.intake.roster.members) / 400, 600, 10)
-    return flat(jobs.planner.add("first_answer", settings, inputs, needs, modules=modules_of(early)).outputs)
+    modules = modules_of(early) | set(contents.modules_of(alone))
+    return flat(jobs.planner.add("first_answer", settings, inputs, needs, modules=modules).outputs)
 
 
 def checksums_of_files(paths: Iterable[str]) -> dict[str, str]:

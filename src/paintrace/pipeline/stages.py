@@ -76,5 +76,5 @@ STAGES = {
     "tables": Stage("report", {}),
     "data_figures": Stage("report", {}),
     "figures": Stage("report", {}),
-    "report": Stage("report", {"page": "{study}/report.html"}),
+    "report": Stage("report", {"page": "{study}/report.html", "references": "{study}/references.bib"}),
 }

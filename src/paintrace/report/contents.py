@@ -1,26 +1,17 @@
 """Which tables and figures a study gives, and what each needs. Planning imports this, so it stays light."""
 
 from collections.abc import Iterator
-from importlib import import_module
-from typing import Any
 
 from msgspec import Struct
 
 from paintrace.evaluation.splits import Protocol
+from paintrace.methods.catalogue import BUILT_IN
+from paintrace.report.items import AGREEMENT, COMPARISON, DATA, DETECTION, ERRORS, FACE, MORE_SUBJECTS, Item, Reporting
 from paintrace.study.settings import Study
 
 SIMULATED = "SIMULATED"
-
-
-class Item(Struct, frozen=True):
-    name: str
-    function: str  # within this package; it takes the results, then the arguments
-    needs: str  # result files, by stem
-    arguments: tuple[str, ...] = ()
-
-    def make(self, results: Any) -> Any:
-        module, name = self.function.rsplit(".", 1)
-        return getattr(import_module(f"paintrace.report.{module}"), name)(results, *self.arguments)
+_BEFORE_PREDICTIONS = {"quality", "trajectories"}
+_FACE = Item("figure", "face", FACE, "report.figures.faces.regions_and_speeds", "trajectories")
 
 
 class ReportJob(Struct, frozen=True):
@@ -30,73 +21,95 @@ class ReportJob(Struct, frozen=True):
     checksums: dict[str, str] = {}  # of label files and outside predictions
 
 
-def is_unbc_vas(study: Study) -> bool:
-    return study.dataset.kind == "unbc" and (study.dataset.label or "VAS").upper() == "VAS"
+def reporting_of(study: Study) -> dict[str, Reporting]:
+    """What each of the study's built-in methods brings, by its name."""
+    return {name: BUILT_IN[name].report for name in study.methods if name in BUILT_IN}
 
 
-def tables_of(study: Study) -> Iterator[Item]:
-    methods = set(study.methods)
-    yield Item("comparison", "tables.comparison.comparison", "metrics comparisons")
+def items_of(study: Study, two_valued: bool = False) -> list[Item]:
+    """Every table and figure, in the order of the report within each section.
+
+    Parameters
+    ----------
+    study : Study
+    two_valued : bool
+        Whether the labels take only two values.
+    """
+    brought = [item for reporting in reporting_of(study).values() for item in reporting.items(study)]
+    brought += [item for entry in BUILT_IN.values() for item in entry.report.dataset_items(study)]
+    items = [*_general_items(study, two_valued), *brought]
+    if not any(item.function == _FACE.function for item in brought):
+        items.append(_FACE)
+    return list(dict.fromkeys(items))  # two methods may share an item
+
+
+def tables_of(study: Study, two_valued: bool = False) -> list[Item]:
+    return [item for item in items_of(study, two_valued) if item.kind == "table"]
+
+
+def data_figures_of(study: Study, two_valued: bool = False) -> list[Item]:
+    """The figures that need no prediction."""
+    figures = (item for item in items_of(study, two_valued) if item.kind == "figure")
+    return [item for item in figures if set(item.needs.split()) <= _BEFORE_PREDICTIONS]
+
+
+def result_figures_of(study: Study, two_valued: bool = False) -> list[Item]:
+    """All other figures."""
+    early = data_figures_of(study, two_valued)
+    return [item for item in items_of(study, two_valued) if item.kind == "figure" and item not in early]
+
+
+def modules_of(study: Study) -> list[str]:
+    """The modules that the study's report calls by name, which no import statement shows."""
+    functions = [item.function for two_valued in (False, True) for item in items_of(study, two_valued)]
+    functions += [path for each in reporting_of(study).values() for path in (each.weighting, each.cautions) if path]
+    return sorted({f"paintrace.{function.rpartition('.')[0]}" for function in functions})
+
+
+def _table(name: str, section: str, function: str, needs: str) -> Item:
+    return Item("table", name, section, f"report.tables.{function}", needs)
+
+
+def _figure(name: str, section: str, function: str, needs: str) -> Item:
+    return Item("figure", name, section, f"report.figures.{function}", needs)
+
+
+def _general_items(study: Study, two_valued: bool) -> Iterator[Item]:
+    compared, scored = "metrics comparisons", "metrics predictions"
+    yield _figure("comparison", COMPARISON, "comparison.methods_and_controls", compared)
+    yield _table("comparison", COMPARISON, "comparison.comparison", compared)
+    yield _table("variants", COMPARISON, "comparison.all_variants", "metrics")
+
+    yield _table("flow", DATA, "people.flow", "quality")
+    yield _figure("flow", DATA, "flow.diagram", "quality")
+    yield _table("participants", DATA, "people.participants", "quality")
+    yield _figure("data", DATA, "counts.overview", "")
+    yield _table("quality", DATA, "reading.quality", "quality")
+    yield _table("remarks", DATA, "reading.remarks", "quality")
+
+    if not two_valued:
+        yield _table("agreement", AGREEMENT, "agreement.agreement", "metrics")
+        yield _figure("bland_altman", AGREEMENT, "agreement.bland_altman", scored)
+    yield _table("calibration", AGREEMENT, "agreement.calibration", "metrics")
+    yield _figure("calibration", AGREEMENT, "agreement.calibration", scored)
+
+    yield _table("detection", DETECTION, "detection.detection", "metrics")
+    yield _figure("roc", DETECTION, "detection.roc_curves", scored)
+    yield _table("confusion", DETECTION, "detection.confusion", scored)
+    if two_valued:
+        yield _figure("confusion", DETECTION, "detection.confusion_matrices", scored)
+
+    yield _figure("predicted_against_true", ERRORS, "errors.predicted_against_true", scored)
+    yield _figure("error_by_intensity", ERRORS, "errors.by_intensity", scored)
+    yield _figure("error_by_subject", ERRORS, "errors.by_subject", scored)
+    yield _table("subjects", ERRORS, "subjects.subjects", scored)
     if study.dataset.covariates or (study.test_dataset and study.test_dataset.covariates):
-        yield Item("strata", "tables.comparison.strata", "strata")
-    if methods & {"gram_gak", "recommended"}:
-        yield Item("region_weights", "tables.regions.region_weights", "metrics choices")
-    if "gram_gak" in methods and is_unbc_vas(study):
-        for name, protocol in (("szczapa_table1", "loso"), ("szczapa_table2", "5-fold")):
-            if protocol in study.protocols:
-                yield Item(name, "tables.grid.validation_grid", "metrics validation", (protocol,))
-        yield Item("szczapa_table3", "tables.unbc.fusions", "metrics")
-        if {"openpose", "openpose66"} & set(study.features[1:]):
-            yield Item("szczapa_table4", "tables.unbc.trackers", "metrics")
-        yield Item("szczapa_table5", "tables.unbc.times", "timings")
-        yield Item("szczapa_table6", "tables.unbc.other_work", "metrics")
-    if "gram_gak" in methods and study.dataset.kind == "biovid" and study.dataset.label in (None, "class_id"):
-        yield Item("szczapa_table7", "tables.biovid.fusions", "metrics")
-        yield Item("szczapa_table8", "tables.biovid.other_work", "metrics")
-        yield Item("biovid_accuracy", "tables.biovid.accuracies", "metrics predictions")
-    if "deepfacelift" in methods:
-        yield Item("lee_table1", "tables.lee.errors", "metrics")
-    if methods & {"deepfacelift", "misvm"}:
-        yield Item("lee_table2", "tables.lee.areas", "metrics")
+        yield _table("strata", ERRORS, "comparison.strata", "metrics strata")
 
+    yield _table("actions", FACE, "actions.actions", "associations")
+    yield _figure("actions", FACE, "actions.actions", "associations")
+    if any(reporting.weighting for reporting in reporting_of(study).values()):
+        yield _table("region_weights", FACE, "regions.region_weights", "metrics choices")
+        yield _figure("region_weights", FACE, "regions.region_shares", "metrics choices")
 
-def data_figures_of(study: Study) -> Iterator[Item]:
-    """Those that need no prediction."""
-    yield Item("data", "figures.counts.overview", "")
-    if study.dataset.kind == "unbc":
-        yield Item("szczapa_figure2", "figures.faces.gram_trajectory", "trajectories")
-        yield Item("szczapa_figure3", "figures.faces.regions_and_speeds", "trajectories")
-        yield Item("szczapa_figure4", "figures.counts.labels", "")
-        yield Item("szczapa_figure5", "figures.counts.recordings_per_subject", "")
-        if study.gram_gak.augment_from is not None:
-            yield Item("szczapa_figure6", "figures.counts.augmented_labels", "")
-    else:
-        name = "szczapa_figure9" if study.dataset.kind == "biovid" else "face"
-        yield Item(name, "figures.faces.regions_and_speeds", "trajectories")
-
-
-def result_figures_of(study: Study) -> Iterator[Item]:
-    methods, scored = set(study.methods), "metrics predictions"
-    yield Item("comparison", "figures.comparison.methods_and_controls", "metrics comparisons")
-    yield Item("predicted_against_true", "figures.errors.predicted_against_true", scored)
-    yield Item("error_by_intensity", "figures.errors.by_intensity", scored)
-    yield Item("error_by_subject", "figures.errors.by_subject", scored)
-    if methods & {"gram_gak", "recommended"}:
-        yield Item("region_weights", "figures.settings.region_shares", "metrics choices")
-    if "recommended" in methods:
-        yield Item("coverage", "figures.errors.coverage_by_subject", "intervals")
-    if "gram_gak" in methods:
-        gram = study.gram_gak
-        if len(gram.lambdas) * len(gram.sigma) * len(gram.sampling) > 1:
-            yield Item("grid", "figures.settings.grid", "validation")
-        yield Item("kernel_health", "figures.settings.kernel_health", "health")
-        for name, protocol in (("szczapa_figure7", "loso"), ("szczapa_figure8", "5-fold")):
-            if study.dataset.kind == "unbc" and protocol in study.protocols:
-                yield Item(name, "figures.errors.augmented_by_intensity", scored, (protocol,))
-        if study.dataset.kind == "biovid":
-            yield Item("szczapa_figure10", "figures.errors.protocols_by_intensity", scored)
-    if methods & {"deepfacelift", "misvm"}:
-        yield Item("lee_roc", "figures.frames.roc_curves", f"{scored} choices")
-        yield Item("lee_frame_scores", "figures.frames.frame_scores", "predictions traces")
-    if "misvm" in methods and study.misvm.bag_sizes:
-        yield Item("lee_bag_size", "figures.frames.bag_sizes", "metrics")
+    yield _table("more_subjects", MORE_SUBJECTS, "comparison.more_subjects", compared)

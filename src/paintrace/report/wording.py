@@ -1,81 +1,68 @@
-"""What methods, protocols and numbers are called where people read them."""
+"""What methods, protocols and measures are called where people read them."""
 
-import re
-from typing import Any
+from paintrace.evaluation.keys import Row
+from paintrace.methods.catalogue import BUILT_IN
+from paintrace.methods.controls.report import CONTROLS
 
-METHODS = {
-    "gram_gak": "Gram trajectories",
-    "recommended": "Recommended model",
-    "deepfacelift": "DeepFaceLIFT",
-    "misvm": "MI-SVM",
-    "training_mean": "Training mean",
-    "training_median": "Training median",
-    "clip_length": "Clip length",
-    "summary_statistics": "Summary statistics",
-    "covariates": "Covariates alone",
-    "covariates_and_length": "Covariates and clip length",
-}
 FEATURES = {
     "auto": "As recorded",
     "2d": "2D keypoints",
     "3d": "3D landmarks",
     "mesh": "3D keypoints (mesh)",
     "blendshapes": "Blendshapes",
+    "action_units": "Action units",
     "openpose": "OpenPose, 70 points",
     "openpose66": "OpenPose, 66 points",
 }
 MEASURES = {"mae": "MAE", "auc": "AUC", "auc_pooled": "pooled AUC"}
+# By the `question` of comparisons.csv.
+RIVALS = {
+    "without_face": "best control without the face",
+    "simple_face": "best simple use of the face",
+    "main_method": "main method",
+    "face_adds": "covariates without the face",
+}
 CALIBRATIONS = {
-    "none": "Calibration “none”: no recording of a tested person informs the model or another recording's score.",
-    "subject": "Calibration “subject”: each face is measured against all of that person's recordings, without their "
-    "labels. It looks at a person's later recordings, so it does not show how a first recording would be scored.",
-    "reference": "Calibration “reference”: each face is measured against that person's reference recordings, which "
+    "subject": "Calibrated to the person: each face is measured against all of that person's recordings, without their "
+    "labels. That looks at a person's later recordings, so it does not show how a first recording would be scored.",
+    "reference": "Calibrated to the person: each face is measured against that person's reference recordings, which "
     "are not scored.",
 }
 INTERVALS = "Brackets hold 95% intervals from resampling subjects."
-AUC_NOTE = "AUC ranks only pairs of recordings from like-trained folds, so that a constant gets 0.5."
+AUC_NOTE = (
+    "AUC is the share of pairs of a positive and a negative recording that are ranked rightly. It pairs only "
+    "recordings whose models were trained on the same share of positives, so that a constant gets 0.5."
+)
+
+
+def is_outside(variant: str) -> bool:
+    return variant.startswith("outside")
 
 
 def method_name(method: str, variant: str = "") -> str:
-    if method not in METHODS:
-        return f"{'Outside predictions' if variant.startswith('outside') else 'Own method'}: {method}"
-    return METHODS[method] + ", calibrated" * (variant == "control_calibrated")
+    if method in BUILT_IN:
+        return BUILT_IN[method].title
+    if method in CONTROLS:
+        title = CONTROLS[method].title
+        return f"{title}, calibrated" if variant == "control_calibrated" else title
+    return f"Outside predictions: {method}" if is_outside(variant) else f"Own method: {method}"
 
 
-def control_name(row: dict[str, Any]) -> str:
+def control_name(row: Row) -> str:
     return f"Control: {method_name(row['method'], row['variant']).lower()}"
 
 
-def row_name(row: dict[str, Any]) -> str:
+def row_name(row: Row) -> str:
+    """Of a row of metrics.csv."""
     return control_name(row) if row["role"] == "control" else method_name(row["method"], row["variant"])
+
+
+def name_in_sentence(row: Row) -> str:
+    """Of a row of metrics.csv."""
+    name = method_name(row["method"], row["variant"])
+    return f"the control “{name.lower()}”" if row["role"] == "control" else f"the method “{name}”"
 
 
 def protocol_name(protocol: str) -> str:
     names = {"loso": "leave-one-subject-out", "splits": "random splits", "external": "external validation"}
     return names.get(protocol, f"{protocol} cross-validation")
-
-
-def sentence_case(text: str) -> str:
-    return text[:1].upper() + text[1:]
-
-
-def smoothing_name(value: Any) -> str:
-    """A λ as read from a result file, where it may be text or a number."""
-    return "none" if value in ("none", None) else f"{float(value):g}"
-
-
-def listed(words: Any) -> str:
-    *first, last = map(str, words)
-    return f"{', '.join(first)} and {last}" if first else last
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
-def size_of(recordings: int, subjects: int) -> str:
-    return f"{counted(recordings, 'recording')} of {counted(subjects, 'subject')}"
-
-
-def number(value: float, style: str) -> str:
-    return re.sub(r"^-", "−", format(value, f"z{style}"))

@@ -2,6 +2,7 @@
 
 from paintrace.methods.entry import MethodEntry
 from paintrace.methods.misvm.build import methods_of
+from paintrace.methods.misvm.report import REPORTING
 from paintrace.methods.misvm.settings import MISVMSettings
 
 MISVM = MethodEntry(
@@ -9,4 +10,5 @@ MISVM = MethodEntry(
     title="MI-SVM",
     settings=MISVMSettings,
     methods_of=methods_of,
+    report=REPORTING,
 )

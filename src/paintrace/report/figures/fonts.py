@@ -15,7 +15,8 @@ def font_style(text: str) -> dict[Any, Any]:
         # Last-resort fonts have a box for every character.
         if missing and font.style == "normal" and "lastresort" not in font.name.lower().replace(" ", ""):
             still = _lacking(font.fname, missing)
-            families += [font.name] * (still != missing)
+            if still != missing:
+                families.append(font.name)
             missing = still
     # Type 42 holds TrueType outlines only, and many of these fonts have PostScript ones.
     return {"font.family": [USUAL, *families], "pdf.fonttype": 3} if families else {}

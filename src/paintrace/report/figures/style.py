@@ -1,29 +1,20 @@
-"""One look for all figures, in Okabe and Ito's colours, which colour-blind readers can tell apart."""
+"""One look for all figures. None holds its title: a paper gives that in the caption."""
 
+import math
 import textwrap
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from paintrace.evaluation.keys import Row
+from paintrace.evaluation.keys import Row, with_interval
 
-BLUE, ORANGE, GREEN, PURPLE, SKY, RED, GREY = (
-    "#0072B2",
-    "#E69F00",
-    "#009E73",
-    "#CC79A7",
-    "#56B4E9",
-    "#D55E00",
-    "#777777",
-)
-COLOURS = (BLUE, ORANGE, GREEN, PURPLE, SKY, RED)
 MARKERS = "os^Dv"  # so that no series differs by colour alone
 RAMP = "viridis"
 WIDTH = 7.2  # inches: a journal's two columns
-MOST_NAMED = 30  # subjects along an axis
+MOST_VECTOR_POINTS = 2000
 STYLE: dict[Any, Any] = {
     "font.size": 9,
     "axes.titlesize": 9,
@@ -40,17 +31,27 @@ STYLE: dict[Any, Any] = {
 }
 
 
-def panels(
-    title: str, count: int = 1, height: float = 3.2, across: int = 4, **shared: Any
-) -> tuple[Figure, list[Axes]]:
-    """`height` is that of one row."""
-    columns, rows = min(count, across), -(-count // across)
+class Plot(NamedTuple):
+    """What a figure's function gives. The title and the caption go into the files' metadata, and into the report."""
+
+    figure: Figure
+    title: str
+    caption: str = ""
+
+
+def panels(count: int = 1, height: float = 3.0, across: int = 4, **shared: Any) -> tuple[Figure, list[Axes]]:
+    """A figure of `count` axes, at most `across` in a row. `height` is that of one row, in inches."""
+    columns, rows = min(count, across), math.ceil(count / across)
     figure = Figure((WIDTH, height * rows), layout="constrained")
-    figure.suptitle(textwrap.fill(title, 66), fontweight="bold", fontsize=10)
     axes = list(figure.subplots(rows, columns, squeeze=False, **shared).flat)
     for spare in axes[count:]:
         spare.remove()
     return figure, axes[:count]
+
+
+def method_panels(count: int, height: float = 2.9) -> tuple[Figure, list[Axes]]:
+    """A panel for each method, of which four make a square."""
+    return panels(count, height, across=2 if count == 4 else 3)
 
 
 def short(name: object, width: int = 24) -> str:
@@ -64,11 +65,12 @@ def legend_below(figure: Figure, axes: Axes, columns: int = 3) -> None:
 
 def bounds(rows: Sequence[Row], measure: str) -> np.ndarray:
     """(3, rows): the values, and their intervals' ends."""
-    return np.array([[row[measure + end] for row in rows] for end in ("", "_low", "_high")], float)
+    return np.array([[row[column] for row in rows] for column in with_interval(measure)], float)
 
 
-def name_subjects(axes: Axes, subjects: Sequence[str], order: str) -> None:
-    few = len(subjects) <= MOST_NAMED
-    if few:
-        axes.set_xticks(range(len(subjects)), [name[:16] for name in subjects], rotation=90, fontsize=7)
-    axes.set_xlabel(f"Subjects, {order}")
+def cloud(axes: Axes, x: np.ndarray, y: np.ndarray, colour: str) -> None:
+    """A dot for each recording: smaller, fainter and as pixels where they are many."""
+    if len(x) > MOST_VECTOR_POINTS:
+        axes.scatter(x, y, s=4, color=colour, alpha=0.15, linewidths=0, rasterized=True)
+    else:
+        axes.scatter(x, y, s=12, color=colour, alpha=0.5, linewidths=0)

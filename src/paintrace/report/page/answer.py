@@ -3,80 +3,156 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from paintrace.evaluation.keys import WITH_COVARIATES, Key, Row, key_of
+from paintrace.evaluation.keys import BETTER, TOO_FEW, UNCLEAR, WITH_COVARIATES, WORSE, Key, Row, key_of
 from paintrace.evaluation.splits import EXTERNAL
-from paintrace.report.results import Results
-from paintrace.report.wording import CALIBRATIONS, MEASURES, listed, method_name, number, protocol_name, size_of
+from paintrace.report.page.cautions import about_design, about_method
+from paintrace.report.phrases import listed, number, sentence_case, size_of
+from paintrace.report.results import Results, is_missing, quoted
+from paintrace.report.tables.comparison import rough_count
+from paintrace.report.wording import MEASURES, RIVALS, method_name, name_in_sentence, protocol_name
 
-_AGAINST_CONTROL = {
-    "better": "{} beats the strongest control.",
-    "worse": "{} does worse than the strongest control.",
-    "no clear difference": "{} does not clearly beat the strongest control.",
-    "too few subjects": "{} cannot be judged on so few subjects.",
-}
-_OUTSIDE = "These predictions were made elsewhere: their calibration and their use of the folds are unchecked."
-_NOTHING = "The face adds nothing to the covariates that this study can detect."
-_AGAINST_COVARIATES = {
-    "better": "The face adds to what the covariates tell.",
-    "worse": _NOTHING,
-    "no clear difference": _NOTHING,
-    "too few subjects": "There are too few subjects to say what the face is worth beside the covariates.",
+_HEADLINES = {
+    BETTER: "Yes: {ours} beats {theirs}.",
+    UNCLEAR: "Not shown: {ours} does not clearly beat {theirs}.",
+    WORSE: "Not with this method: {ours} does worse than {theirs}.",
+    TOO_FEW: "Too few subjects to say whether {ours} beats {theirs}.",
 }
 
 
 class Answer(NamedTuple):
+    question: str
     headline: str
     details: list[str]
+    cautions: list[str]
     is_win: bool = False
 
 
 def answers(results: Results) -> Iterator[Answer]:
-    key, protocol = results.declared, protocol_name(results.protocols[0])
+    """Does the face beat what is known without it; does the main method beat simple uses of it; and what follows."""
+    key, question = results.primary, f"Does the face predict {results.label} better than what is known without it?"
     if key is None:
-        reason = f"The first of the study's methods has no predictions under {protocol}."
-        yield Answer("No comparison was declared.", [reason if results.study.methods else "Only the controls ran."])
+        yield _without_main_method(results, question)
         return
-    declared = (
-        f"The study declares this comparison in advance: its first method under its first protocol, {protocol}. "
-        "All others on this page are exploratory."
+    row = results.metrics[key]
+    first = _answer(results, question, "without_face", key)
+    tested = (
+        f"Tested on {size_of(row['recordings'], row['subjects'])} ({protocol_name(key[2])}). This is the primary "
+        "comparison, because the study lists this method and protocol first; all others are exploratory."
     )
-    yield from _against_control(results, key, f"The main method ({method_name(*key[:2])})", declared)
-    yield from _against_covariates(results, key)
-    if key[2] != EXTERNAL:
-        yield from _against_control(results, (*key[:2], EXTERNAL), "On the external data, the main method")
+    cautions = [*about_method(results, row), *about_design(results, row, first.is_win)]
+    yield first._replace(details=[*first.details, tested], cautions=cautions)
+    yield _answer(results, "Does the main method beat simple uses of the same faces?", "simple_face", key)
+    yield from _beside_covariates(results, key)
+    external = key[0], key[1], EXTERNAL
+    if key != external and external in results.metrics:
+        yield _on_external_data(results, external)
 
 
-def _against_control(results: Results, key: Key, subject: str, *remarks: str) -> Iterator[Answer]:
-    if paired := results.compared("strongest_control", key):
-        row, rival = results.metrics[key], results.metrics[paired["against_method"], paired["against_variant"], key[2]]
-        control = f"the strongest control ({method_name(rival['method'], rival['variant']).lower()})"
-        size = f"Tested on {size_of(row['recordings'], row['subjects'])}."
-        details = [_figures(results, paired, "the method", control), " ".join([size, *remarks])]
-        details.append(CALIBRATIONS.get(row["calibration"], _OUTSIDE))
-        if rival["calibration"] not in (row["calibration"], "none"):
-            details.append(f"The control is calibrated. {CALIBRATIONS[rival['calibration']]}")
-        yield Answer(_AGAINST_CONTROL[paired["verdict"]].format(subject), details, paired["verdict"] == "better")
+def _without_main_method(results: Results, question: str) -> Answer:
+    protocol = results.protocols[0]
+    reason = "Only the controls ran."
+    if results.study.methods:
+        reason = f"The first of the study's methods has no predictions under {protocol_name(protocol)}."
+    others = _others(results, "without_face", protocol)
+    details = [f"Exploratory: {_outcome(results, paired)}" for paired in others]
+    return Answer(question, "No method leads this study, so there is no primary comparison.", [reason, *details], [])
 
 
-def _against_covariates(results: Results, declared: Key) -> Iterator[Answer]:
+def _beside_covariates(results: Results, primary: Key) -> Iterator[Answer]:
     """By the first method that can tell. Outside predictions cannot, as they have no validation outputs."""
-    for method, variant, protocol in [declared, *map(key_of, results.mains(declared[2]))]:
-        if added := results.compared("face_adds", (method, variant + WITH_COVARIATES, protocol)):
-            alone = f"the covariates ({listed(results.roster.covariates)})"
-            alone += " alone" if added["against_method"] == "covariates" else " with the clip's length"
-            source = f"The face enters through one method: {method_name(method)}. Clip length is not credited to it."
-            details = [_figures(results, added, "the face with the covariates", alone), source]
-            yield Answer(_AGAINST_COVARIATES[added["verdict"]], details, added["verdict"] == "better")
+    for method, variant, protocol in [primary, *map(key_of, results.mains(primary[2]))]:
+        key = method, variant + WITH_COVARIATES, protocol
+        if ("face_adds", key) in results.comparisons:
+            covariates = listed(f"“{name}”" for name in results.roster.covariates)
+            ours = f"adding the method “{method_name(method)}” to the covariates"
+            yield _answer(results, f"Does the face add to {covariates}?", "face_adds", key, ours)
             return
 
 
-def _figures(results: Results, paired: Row, ours: str, theirs: str) -> str:
-    is_error = paired["measure"] == "mae"
-    style = f".{results.digits if is_error else 3}f"
-    value, against = (number(paired[name], style) for name in ("value", "against_value"))
-    gain, low, high = (number(paired[name], style) for name in ("gain", "gain_low", "gain_high"))
-    measure = "mean absolute error (MAE)" if is_error else MEASURES[paired["measure"]]
-    text = f"The {measure} is {value} for {ours}, and {against} for {theirs}. The gain is {gain}"
-    if paired["verdict"] == "too few subjects":
-        return f"{text}, and too few subjects were tested for an interval to be trusted."
-    return f"{text}, with a paired 95% interval over subjects from {low} to {high}. Above 0 favours {ours}."
+def _on_external_data(results: Results, key: Key) -> Answer:
+    row = results.metrics[key]
+    ours = f"on the external data, the main method ({method_name(*key[:2])})"
+    answer = _answer(results, "Does the face predict it in the external data?", "without_face", key, ours)
+    simple = sentence_case(_outcome(results, results.comparisons["simple_face", key]))
+    tested = f"Tested on {size_of(row['recordings'], row['subjects'])}."
+    return answer._replace(details=[*answer.details, simple, tested])
+
+
+def _answer(results: Results, question: str, kind: str, key: Key, ours: str = "") -> Answer:
+    """`kind` is a `question` of comparisons.csv, and `ours` what the headline calls the key."""
+    paired = results.comparisons[kind, key]
+    ours = ours or f"the main method ({method_name(*key[:2])})"
+    headline = _HEADLINES[paired["verdict"]].format(ours=ours, theirs=f"the {RIVALS[kind]}")
+    details = [" ".join([_values(results, paired), _gain(results, paired)]), *_better_others(results, paired)]
+    is_win = paired["verdict"] == BETTER
+    cautions = about_method(results, results.metrics[key]) if is_win else []
+    return Answer(question, headline, details, cautions, is_win)
+
+
+def _values(results: Results, paired: Row) -> str:
+    style, rival = results.style_of(paired["measure"]), results.rival(paired)
+    ours, theirs = number(paired["value"], style), number(paired["against_value"], style)
+    control = f"{name_in_sentence(rival)}, which {results.uses(rival)}"
+    if paired["measure"] == "mae":
+        return (
+            f"It is off by {ours} points on average, on the scale of {results.scale}, against {theirs} for {control}."
+        )
+    negative, positive = results.classes
+    return (
+        f"It ranks a recording with {positive} higher than one with {negative} in {paired['value']:.0%} of pairs "
+        f"({MEASURES[paired['measure']]} {ours}; chance is 0.5), against {theirs} for {control}."
+    )
+
+
+def _gain(results: Results, paired: Row) -> str:
+    style = results.style_of(paired["measure"])
+    if paired["verdict"] == TOO_FEW:
+        return "With so few subjects, no interval can be trusted."
+    text = f"Its gain is {quoted(paired, 'gain', style)}."
+    if not is_missing(paired["subjects_needed"]):
+        side = "for it" if paired["gain"] > 0 else "against it"
+        text += (
+            f" By extrapolation, if that gain is the true one, {rough_count(paired['subjects_needed'])} subjects would "
+            f"settle the question {side}."
+        )
+    return text
+
+
+def _others(results: Results, kind: str, protocol: str) -> list[Row]:
+    """Every comparison of this kind, for the methods and the simple uses of the face."""
+    return [paired for (asked, key), paired in results.comparisons.items() if asked == kind and key[2] == protocol]
+
+
+def _better_others(results: Results, paired: Row) -> Iterator[str]:
+    """The other that did best by the same measure; then, unless one of the two won, any other that did win."""
+    others = [other for other in _others(results, paired["question"], paired["protocol"]) if other is not paired]
+    ahead = [other for other in others if other["measure"] == paired["measure"] and other["gain"] > paired["gain"]]
+    named = [paired]
+    if ahead:
+        best = max(ahead, key=lambda other: other["gain"])
+        named.append(best)
+        yield f"Exploratory: another did better. {sentence_case(_outcome(results, best))}"
+    winners = [other for other in others if other["verdict"] == BETTER]
+    if winners and not any(each["verdict"] == BETTER for each in named):
+        yield f"Exploratory: {_outcome(results, winners[0])}"
+
+
+def _outcome(results: Results, paired: Row) -> str:
+    """One comparison in one sentence, which starts in lower case."""
+    verbs = {
+        BETTER: "beats",
+        UNCLEAR: "does not clearly beat",
+        WORSE: "does worse than",
+        TOO_FEW: "is untested against",
+    }
+    style, row = results.style_of(paired["measure"]), results.metrics[key_of(paired)]
+    name = name_in_sentence(row)
+    if row["role"] == "control":
+        name += ", a simple use of the face,"
+    elif row["variant"].endswith(WITH_COVARIATES):
+        name += " with the covariates"
+    values = f"{MEASURES[paired['measure']]} {number(paired['value'], style)}"
+    values += f" against {number(paired['against_value'], style)}"
+    if paired["verdict"] != TOO_FEW:
+        values += f", a gain of {quoted(paired, 'gain', style)}"
+    return f"{name} {verbs[paired['verdict']]} the {RIVALS[paired['question']]}: {values}."

@@ -1,4 +1,4 @@
-"""The report stage: fill the page's template."""
+"""The report stage: fill the page's template, and write the references."""
 
 import base64
 import hashlib
@@ -6,38 +6,44 @@ import platform
 from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import jinja2
 import msgspec
 import yaml
+from PIL import Image
 
 from paintrace.files.storage import PathLike, write_text
-from paintrace.report.contents import SIMULATED, ReportJob
+from paintrace.report.contents import SIMULATED, ReportJob, items_of
+from paintrace.report.items import SECTIONS, Item
 from paintrace.report.page.answer import answers
-from paintrace.report.page.methods_text import methods_paragraph
+from paintrace.report.page.methods_text import methods_text
 from paintrace.report.results import Results
-from paintrace.report.tables import checks
-from paintrace.report.tables.comparison import all_variants
+from paintrace.report.tables.table import Table
 
 PACKAGES = ("paintrace", "snakemake", "numpy", "scipy", "scikit-learn", "numba", "pandas", "matplotlib")
-MOST_CHECKSUMS = 1000
+MOST_CHECKSUMS = 200
+
+
+class Picture(NamedTuple):
+    """A figure's PNG, as the page holds it."""
+
+    title: str
+    caption: str
+    data: str  # in base 64
 
 
 def write_report(
-    job: ReportJob, cohort: PathLike, files: Sequence[PathLike], png: Sequence[PathLike], page: PathLike
+    job: ReportJob,
+    cohort: PathLike,
+    files: Sequence[PathLike],
+    png: Sequence[PathLike],
+    page: PathLike,
+    references: PathLike,
 ) -> None:
+    """Write report.html from the result files and the figures, and the works that it cites as BibTeX."""
     results = Results(job, cohort, files)
-    tables = {item.name: item.make(results) for item in job.items}
-    tables |= {
-        "quality": checks.quality(results),
-        "remarks": checks.remarks(results),
-        "variants": all_variants(results),
-    }
-    if "recommended" in job.study.methods:
-        tables["coverage"] = checks.coverage(results)
-    if "gram_gak" in job.study.methods:
-        tables["health"] = checks.health(results)
+    methods = methods_text(results, job.protocols)
     templates = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent),
         autoescape=True,
@@ -49,12 +55,32 @@ def write_report(
         study=job.study,
         mark=SIMULATED if results.roster.simulated else "",
         answers=list(answers(results)),
-        tables=tables,
-        figures={Path(path).stem: base64.b64encode(Path(path).read_bytes()).decode() for path in png},
-        methods=methods_paragraph(results, job.protocols),
+        sections=_sections(results, {Path(path).stem: Path(path) for path in png}),
+        methods=methods,
         **_provenance(job, results),
     )
     write_text(page, text, private=job.study.show_faces)
+    write_text(references, "\n".join(work.bibtex for work in methods.references))
+
+
+def _sections(results: Results, figures: dict[str, Path]) -> dict[str, list[tuple[Item, Table | Picture]]]:
+    """Those that hold anything, by their headings."""
+    sections: dict[str, list[tuple[Item, Table | Picture]]] = {heading: [] for heading in SECTIONS}
+    for item in items_of(results.study, results.two_valued):
+        shown = sections.setdefault(item.section, [])
+        if item.kind == "figure" and item.name in figures:
+            shown.append((item, _picture(figures[item.name])))
+        elif item.kind == "table":
+            table = item.make(results)
+            if table.rows:
+                shown.append((item, table))
+    return {heading: shown for heading, shown in sections.items() if shown}
+
+
+def _picture(path: Path) -> Picture:
+    with Image.open(path, formats=["PNG"]) as image:
+        title, caption = image.info["Title"], image.info["Description"]
+    return Picture(title.removeprefix(f"{SIMULATED} data. "), caption, base64.b64encode(path.read_bytes()).decode())
 
 
 def _provenance(job: ReportJob, results: Results) -> dict[str, Any]:

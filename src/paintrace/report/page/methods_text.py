@@ -1,119 +1,187 @@
-"""A methods paragraph, built from the study's settings."""
+"""The methods, as paragraphs that a paper can take, and the works that they cite."""
 
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Iterator
+from importlib.metadata import version
 from pathlib import Path
+from typing import NamedTuple
 
-from paintrace.evaluation.measures import DRAWS
-from paintrace.evaluation.splits import Protocol
-from paintrace.recordings.layouts import REGIONS
+from paintrace.evaluation.keys import DRAWS, PERMUTATIONS, TOO_FEW
+from paintrace.evaluation.splits import EXTERNAL, Protocol
+from paintrace.methods.catalogue import BUILT_IN
+from paintrace.methods.controls.report import CONTROLS
+from paintrace.report import references as works
+from paintrace.report.contents import reporting_of
+from paintrace.report.phrases import counted, listed, size_of
+from paintrace.report.references import Reference
 from paintrace.report.results import Results
-from paintrace.report.wording import CALIBRATIONS, counted, listed, method_name, size_of, smoothing_name
+from paintrace.report.tables.common import calibration_notes
+from paintrace.report.tables.detection import calling_rule
+from paintrace.report.tables.people import LISTED, SCORED, flow_sentence, flows, missing_covariates
+from paintrace.report.wording import MEASURES, is_outside, name_in_sentence, protocol_name
 from paintrace.study.checks import is_outside_predictions
-from paintrace.study.settings import Study
+
+_DATASETS = {"unbc": "the UNBC-McMaster Shoulder Pain Expression Archive", "biovid": "the BioVid Heat Pain Database"}
 
 
-def methods_paragraph(results: Results, protocols: list[Protocol]) -> str:
-    return " ".join(_sentences(results, protocols))
+class MethodsText(NamedTuple):
+    paragraphs: list[str]
+    references: list[Reference]
 
 
-def _sentences(results: Results, protocols: list[Protocol]) -> Iterator[str]:
-    study, roster = results.study, results.roster
-    for is_external, own in results.members.groupby("external"):
-        size = size_of(len(own), own["subject"].nunique())
-        if is_external:
-            yield f"A further {size}, from another data set, served only as an external test."
-        else:
-            scale = f"{roster.scale[0]:g} to {roster.scale[1]:g}"
-            yield f"We predicted “{roster.label_name}” ({scale}) from {size}{', all simulated' * roster.simulated}."
-    layouts = results.read("quality")["layout"].dropna().unique()
-    yield f"We read faces as {listed(layouts)}, with tracking gaps of up to {study.dataset.reading.max_gap:g} s filled."
-    for method in study.methods:
-        yield _DESCRIPTIONS[method](study) if method in _DESCRIPTIONS else _foreign(method)
-    if "recommended" in study.methods or study.calibration != "none":
-        yield CALIBRATIONS[study.calibration]
-    controls = [method_name(row["method"], row["variant"]).lower() for row in results.controls(protocols[0].name)]
-    yield f"The controls were: {'; '.join(controls)}."
-    if roster.covariates:
-        yield f"The covariates were {listed(roster.covariates)}."
-    yield f"We tested with {listed(map(_protocol, protocols))}. No fold trained on a subject that it tested."
-    yield "Within each test fold, whatever was tuned was chosen on other subjects" + (
-        f" (for the Gram method and the controls, on up to {study.validation_subjects} who follow the fold)."
-        if study.validation_subjects
-        else "."
-    )
+def methods_text(results: Results, protocols: list[Protocol]) -> MethodsText:
+    """A paragraph each on the data, the methods, the validation and the measures."""
+    parts = _data(results), _methods(results), _validation(results, protocols), _measures(results)
+    paragraphs = [" ".join(sentences) for sentences in parts]
+    known = [*works.STATISTICS, *works.DATASETS.values(), *works.TRACKERS.values()]
+    known += [work for reporting in reporting_of(results.study).values() for work in reporting.references]
+    cited = {work for work in known if any(work.citation in paragraph for paragraph in paragraphs)}
+    return MethodsText(paragraphs, sorted(cited, key=lambda work: work.text.casefold()))
+
+
+def _data(results: Results) -> Iterator[str]:
+    study, kind = results.study, results.study.dataset.kind
+    source = ""
+    if results.roster.simulated:
+        source = " All data were simulated."
+    elif kind in _DATASETS:
+        source = f" The data were from {_DATASETS[kind]} ({works.DATASETS[kind].citation})."
+    values = f"{' or '.join(results.classes)}" if results.two_valued else f"rated from {results.scale}"
+    yield f"We predicted “{results.label}” ({values}) from recordings of the face.{source}"
+    own, *external = flows(results).values()
+    yield flow_sentence(own)
+    for steps in external:
+        yield f"A further {size_of(**steps[SCORED])}, of {steps[LISTED]['recordings']:,} listed, were an external test."
+    yield from _tracking(results)
+    if results.roster.covariates:
+        names = listed(f"“{name}”" for name in results.roster.covariates)
+        yield f"The sheet's {names} served as {'a covariate' if len(results.roster.covariates) == 1 else 'covariates'}."
+        yield from missing_covariates(results)
+        if any(not member.columns[name] for member in results.roster.members for name in results.roster.covariates):
+            yield (
+                "Within each fold, a missing number was replaced by the training mean and flagged, and a missing "
+                "category was a category of its own."
+            )
+    yield f"Analyses used paintrace {version('paintrace')}, with the seed {study.seed}."
+
+
+def _tracking(results: Results) -> Iterator[str]:
+    read = results.read("quality").dropna(subset="layout")
+    trackers = [_tracker(name) for name in read["tracker"].dropna().unique()]
+    if trackers and read["tracker"].isna().any():
+        trackers.append("a tracker that its files do not name")
+    if trackers:
+        yield f"Faces were tracked with {listed(trackers)}."
+    elif not results.roster.simulated:
+        yield "Faces were tracked with [the files do not name their tracker: add it here]."
+    rates = listed(f"{rate:g}" for rate in sorted(read["fps"].dropna().unique()))
     yield (
-        f"Errors were pooled over test recordings. The 95% intervals are expanded percentile intervals from {DRAWS:,} "
-        f"resamplings of the subjects (seed {study.seed}), with the same draws for both sides of a comparison."
+        f"We used {listed(dict.fromkeys(map(_layout, read['layout'].unique())))}, at {rates} frames a second, and "
+        f"filled tracking gaps of up to {results.study.dataset.reading.max_gap:g} s."
     )
+
+
+def _tracker(name: str) -> str:
+    first_word, _, rest = name.partition(" ")
+    if first_word == "face_landmarker":
+        name = f"MediaPipe's Face Landmarker model {rest}, as run by paintrace"
+    work = works.TRACKERS.get(first_word.lower())
+    return f"{name} ({work.citation})" if work else name
+
+
+def _layout(form: str) -> str:
+    """From quality.csv's "ibug68 2D" to "68 facial landmarks in 2D"."""
+    if points := re.fullmatch(r"\D*(\d+) (\dD)", form):
+        return f"{int(points[1]):,} facial landmarks in {points[2]}"
+    return f"the tracker's {form.replace('_', ' ')}"
+
+
+def _methods(results: Results) -> Iterator[str]:
+    for method in results.study.methods:
+        if method in BUILT_IN:
+            entry = BUILT_IN[method]
+            plain = f"The method “{entry.title}” was run with the settings that are listed under Provenance."
+            yield entry.report.describe(results.study) if entry.report.describe else plain
+        elif is_outside_predictions(method):
+            yield (
+                f"The predictions in {Path(method).name} were made elsewhere; what follows on tuning does not cover "
+                "them."
+            )
+        else:
+            yield f"The estimator {method} was tuned and fitted on the same folds."
+    controls = results.controls(results.protocols[0])
+    for uses_face, kind in ((False, "The controls without the face"), (True, "The simple uses of the face")):
+        described = dict.fromkeys(
+            CONTROLS[row["method"]].described for row in controls if row["uses_face"] == uses_face
+        )
+        yield f"{kind} were: {'; '.join(described)}."
+    yield from calibration_notes(results)
+
+
+def _validation(results: Results, protocols: list[Protocol]) -> Iterator[str]:
+    yield (
+        f"We tested with {listed(map(_protocol, protocols))}. No model was trained on a subject that it was tested on."
+    )
+    yield "Within each fold, all settings were chosen on other subjects."
+    if count := results.study.validation_subjects:
+        yield (
+            f"A method without inner folds of its own used up to {counted(count, 'subject')} who follow the test fold."
+        )
+    if results.primary is None:
+        return
+    paired, row = results.comparisons["without_face", results.primary], results.metrics[results.primary]
+    yield (
+        f"The primary comparison was the difference in {MEASURES[paired['measure']]} between {name_in_sentence(row)} "
+        f"and the best control without the face, under {protocol_name(row['protocol'])}. We also compared it with the "
+        "best simple use of the face. The best controls were picked on the test data, which favours them."
+    )
+    if results.roster.covariates and not all(is_outside(each["variant"]) for each in results.mains(row["protocol"])):
+        yield (
+            "What the face adds to the covariates was tested by adding a method's held-out prediction to a linear "
+            "regression on them and the recording's length."
+        )
+    yield "All but the primary comparison were exploratory, and none was adjusted for multiplicity."
+    if paired["verdict"] == TOO_FEW:
+        yield "Too few subjects were tested for any conclusion."
 
 
 def _protocol(protocol: Protocol) -> str:
-    if protocol.name.endswith("-fold"):
-        repeated = f", repeated {protocol.repeats} times" * (protocol.repeats > 1)
-        return (
-            f"{protocol.name} cross-validation over {'shuffled' if protocol.shuffle else 'sorted'} subjects{repeated}"
+    if protocol.name == "splits":
+        return f"{counted(protocol.repeats, 'random split')} with a quarter of the subjects held out"
+    if protocol.name == EXTERNAL:
+        return "one pass over the external data"
+    if protocol.name == "loso":
+        return "leave-one-subject-out cross-validation"
+    text = f"{protocol.name} cross-validation over {'shuffled' if protocol.shuffle else 'sorted'} subjects"
+    return f"{text}, repeated {protocol.repeats} times" if protocol.repeats > 1 else text
+
+
+def _measures(results: Results) -> Iterator[str]:
+    yield (
+        "Over all test recordings we computed the mean absolute error (MAE), the root mean squared error, the "
+        f"intraclass correlation ICC(3,1) ({works.SHROUT.citation}), and the calibration slope and intercept of labels "
+        f"on predictions ({works.VAN_CALSTER.citation})."
+    )
+    if not results.two_valued:
+        yield (
+            "Agreement was described by the bias, 95% limits of agreement that allow for repeated measures "
+            f"({works.BLAND.citation}), the shares of predictions within one and two tenths of the scale, and the mean "
+            "of the subjects' MAEs."
         )
-    splits = f"{counted(protocol.repeats, 'random split')} with a quarter of the subjects held out"
-    return {
-        "loso": "leave-one-subject-out cross-validation",
-        "splits": splits,
-        "external": "one pass over the external set",
-    }[protocol.name]
-
-
-def _among(values: Iterable[float], style: str = "g") -> str:
-    return f"{{{', '.join(format(value, style) for value in values)}}}"
-
-
-def _gram(study: Study) -> str:
-    gram = study.gram_gak
-    text = (
-        f"Following Szczapa et al., each region ({', '.join(study.regions or REGIONS)}) became a trajectory of Gram "
-        f"matrices of positions and velocities, keeping a share of the frames in {_among(gram.sampling, '.0%')}, "
-        f"smoothed with λ in {{{', '.join(map(smoothing_name, gram.lambdas))}}}. A normalised global alignment kernel "
-        f"with σ in {_among(gram.sigma)} fed a support vector regression for each region (ε = {gram.epsilon:g}, C in "
-        f"{_among(gram.C)}), and late fusion weighted their outputs."
+    yield (
+        f"For {results.classes[1]} we computed sensitivity, specificity and the area under the ROC curve (AUC), over "
+        "all pairs of recordings and over those whose models were trained on the same share of positives."
     )
-    if gram.augment_from is not None:
-        text += f" One variant also trained on mirror images of the recordings rated {gram.augment_from:g} or more."
-    return text
-
-
-def _recommended(study: Study) -> str:
-    settings = study.recommended
-    return (
-        "The recommended model fused, with non-negative weights and an intercept, kernel ridge regressions on each "
-        f"region's aligned motion and summary statistics, {'with' if settings.use_length else 'without'} the clip's "
-        f"length; its {settings.coverage:.0%} conformal intervals came from errors on held-out subjects."
+    yield calling_rule(results, results.mains(results.protocols[0]))
+    yield (
+        f"The correlation of predictions and labels within subjects ({works.BAKDASH.citation}) was tested, one-sided, "
+        f"with {PERMUTATIONS} permutations of the labels within subjects."
     )
-
-
-def _deepfacelift(study: Study) -> str:
-    settings = study.deepfacelift
-    extras = f", with the extra outputs {listed(settings.extra_labels)}" if settings.extra_labels else ""
-    extras += f", with the extra inputs {listed(settings.personal)}" if settings.personal else ""
-    return (
-        f"DeepFaceLIFT scored frames with a network ({'-'.join(map(str, settings.layers))} units, "
-        f"{settings.dropout:.0%} dropout, {counted(settings.epochs, 'epoch')} of {settings.frames_per_epoch:,} frames"
-        f"{extras}), and a second level turned statistics of {settings.second_level_scores.replace('_', '-')} scores "
-        "into one for each recording."
+    yield "The rise of each facial action was correlated with the label within and between subjects."
+    yield (
+        f"The 95% intervals are expanded percentile intervals ({works.HESTERBERG.citation}) from {DRAWS:,} resamplings "
+        "of the subjects, with the same draws for both sides of a comparison. For measures whose percentiles are too "
+        "narrow in small samples, they were widened to include a t interval, Wilson's interval for a share "
+        f"({works.WILSON.citation}), or the normal-theory interval of a limit of agreement. A gain counted as clear "
+        "only if its interval excluded 0."
     )
-
-
-def _misvm(study: Study) -> str:
-    settings = study.misvm
-    return (
-        f"MI-SVM ({settings.kernel} kernel, C in {_among(settings.C)}) classified bags of {settings.bag_size} frames, "
-        f"with {listed(settings.sampling)} sampling{', and a second start of our own' * settings.second_start}."
-    )
-
-
-def _foreign(method: str) -> str:
-    if is_outside_predictions(method):
-        return (
-            f"The predictions in {Path(method).name} were made elsewhere; what follows on tuning does not cover them."
-        )
-    return f"The estimator {method} was tuned and fitted on the same folds."
-
-
-_DESCRIPTIONS = {"gram_gak": _gram, "recommended": _recommended, "deepfacelift": _deepfacelift, "misvm": _misvm}

@@ -1,4 +1,4 @@
-"""The table stage: one table as CSV, Markdown and LaTeX."""
+"""The table stages: each table as CSV, Markdown and LaTeX."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -11,16 +11,32 @@ from paintrace.report.tables.latex import latex_text
 from paintrace.report.tables.table import Table
 
 
+def write_tables(
+    job: ReportJob,
+    cohort: PathLike,
+    files: Sequence[PathLike],
+    csv: Sequence[PathLike],
+    md: Sequence[PathLike],
+    tex: Sequence[PathLike],
+) -> None:
+    """Write the job's tables. `csv`, `md` and `tex` each have a path for every one of its items."""
+    results = Results(job, cohort, files)
+    for item, csv_path, md_path, tex_path in zip(job.items, csv, md, tex, strict=True):
+        table = item.make(results)
+        keys = [key for column in table.columns for key in column.keys]
+        if results.roster.simulated:
+            keys.append("data")
+            table.title = f"{SIMULATED} data. {table.title}"
+        write_csv(csv_path, keys, (row | {"data": SIMULATED} for row in table.rows))
+        write_text(md_path, markdown_text(table))
+        write_text(tex_path, latex_text(table))
+
+
 def write_table(
     job: ReportJob, cohort: PathLike, files: Sequence[PathLike], csv: PathLike, md: PathLike, tex: PathLike
 ) -> None:
-    results = Results(job, cohort, files)
-    table, mark = job.items[0].make(results), SIMULATED if results.roster.simulated else ""
-    keys = [key for column in table.columns for key in column.keys]
-    write_csv(csv, keys + ["data"] * bool(mark), (row | {"data": mark} for row in table.rows))
-    table.title = f"{mark} data. {table.title}" if mark else table.title
-    write_text(md, markdown_text(table))
-    write_text(tex, latex_text(table))
+    """As `write_tables`, for a job of one item."""
+    write_tables(job, cohort, files, [csv], [md], [tex])
 
 
 def markdown_text(table: Table) -> str:
@@ -30,7 +46,8 @@ def markdown_text(table: Table) -> str:
         if section:
             lines.append(_line([f"**{_escaped(section)}**", *[""] * (len(headings) - 1)]))
         lines += [_line(map(_escaped, row)) for row in rows]
-    return "\n\n".join([f"**{_escaped(table.title)}**", "\n".join(lines), *map(_escaped, table.notes)]) + "\n"
+    sentences = map(_escaped, table.findings + table.notes)
+    return "\n\n".join([f"**{_escaped(table.title)}**", "\n".join(lines), *sentences]) + "\n"
 
 
 def _line(cells: Iterable[str]) -> str:

@@ -29,6 +29,7 @@ _SYMBOLS = {
     "µ": r"$\mu$",
     "≥": r"$\geq$",
     "≤": r"$\leq$",
+    "±": r"$\pm$",
     "×": r"$\times$",
 }
 _ACCENTS = {
@@ -47,7 +48,9 @@ def _character(character: str) -> str:
         return _SYMBOLS[character]
     parts = unicodedata.normalize("NFD", character)
     base, marks = parts[0], parts[1:]
-    if not (" " <= base <= "~" and (base.isalpha() or base == character) and set(marks) <= set(_ACCENTS)):
+    is_plain = " " <= character <= "~"
+    is_accented = base.isascii() and base.isalpha() and set(marks) <= set(_ACCENTS)
+    if not (is_plain or is_accented):
         return f"(U+{ord(character):04X})"
     for mark in marks:
         base = f"\\{_ACCENTS[mark]}{{{base}}}"
@@ -64,18 +67,19 @@ def latex_text(table: Table) -> str:
         body += map(_line, rows)
     pages = [
         "\n".join(_float(table, headings, body[start : start + ROWS_A_PAGE], continued=start > 0))
-        for start in range(0, len(body), ROWS_A_PAGE)
+        for start in range(0, max(len(body), 1), ROWS_A_PAGE)
     ]
     return "\n".join([_OPENING, "\n\\clearpage\n".join(pages), "\\paintraceend\n"])
 
 
 def _float(table: Table, headings: list[Cell], body: list[str], continued: bool) -> Iterator[str]:
+    title = f"{table.title} (continued)" if continued else table.title
     yield r"\begin{table}[htbp]\centering\footnotesize\providecommand{\resizebox}[3]{#3}"
-    yield rf"\caption{{{escaped(table.title)}{' (continued)' * continued}}}\smallskip"
+    yield rf"\caption{{{escaped(title)}}}\smallskip"
     yield r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%"
     yield rf"\begin{{tabular}}{{{''.join('r' if cell.is_number else 'l' for cell in headings)}}}"
     yield from (r"\toprule", _line(headings), r"\midrule", *body, r"\bottomrule", r"\end{tabular}}")
-    yield rf"\par\smallskip\raggedright {escaped(' '.join(table.notes))}"
+    yield rf"\par\smallskip\raggedright {escaped(' '.join(table.findings + table.notes))}"
     yield r"\end{table}"
 
 

@@ -2,12 +2,14 @@
 
 import pandas as pd
 
-from paintrace.evaluation.keys import Row
-from paintrace.report import published
-from paintrace.report.results import Results, estimate
+from paintrace.evaluation.keys import Row, estimate
+from paintrace.methods.gram.report import published
+from paintrace.methods.gram.report.variants import source_note
+from paintrace.methods.gram.report.wording import smoothing_name
+from paintrace.report.results import Results
 from paintrace.report.tables.common import NAMED, control_rows, error_column, usual_notes
 from paintrace.report.tables.table import ACROSS, SECTION, Column, Table
-from paintrace.report.wording import protocol_name, smoothing_name
+from paintrace.report.wording import protocol_name
 
 SETTING = ["sigma", "lambda", "sampling"]
 
@@ -46,5 +48,5 @@ def validation_grid(results: Results, protocol: str) -> Table:
         f"Validation MAE by setting, {protocol_name(protocol)}",
         columns,
         rows + [row | tested for row in control_rows(results, protocol)],
-        [note, *usual_notes(results)],
+        [note, source_note(results), *usual_notes(results)],
     )

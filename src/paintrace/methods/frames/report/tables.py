@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from paintrace.evaluation.keys import Row
-from paintrace.report import published
+from paintrace.methods.frames.report import published
 from paintrace.report.results import Results, is_missing
-from paintrace.report.tables.common import NAMED, control_rows, error_column, usual_notes
+from paintrace.report.tables.common import NAMED, control_rows, error_column, published_note, usual_notes
 from paintrace.report.tables.table import ACROSS, Column, Table
 from paintrace.report.wording import AUC_NOTE, FEATURES, protocol_name
 
@@ -21,7 +21,7 @@ _LEADING = [*NAMED, Column("features"), Column("name", "Features")]
 
 def errors(results: Results) -> Table:
     protocol = results.preferring("loso")
-    rows = list(_rows(results, protocol, REGRESSORS, "published_mae", published.LEE_MAE))
+    rows = list(_rows(results, protocol, REGRESSORS, "published_mae", published.MAE))
     columns = [*_LEADING, error_column(results, "mae", "{}")]
     columns.append(Column("published_mae", "Published", ".3f", remark="published_protocol"))
     return Table(f"MAE of DeepFaceLIFT, {protocol_name(protocol)}", columns, rows, _notes(results))
@@ -29,13 +29,12 @@ def errors(results: Results) -> Table:
 
 def areas(results: Results) -> Table:
     protocol = results.preferring("splits")
-    rows = list(_rows(results, protocol, CLASSIFIERS, "published_auc", published.LEE_AUC))
+    rows = list(_rows(results, protocol, CLASSIFIERS, "published_auc", published.AUC))
     measure = auc_measure([row for row in rows if ACROSS in row])
-    columns = [*_LEADING, *(Column(key, "{}" * (key == measure), ".3f", True) for key in ("auc", "auc_pooled"))]
+    columns = [*_LEADING, *(Column(key, "{}" if key == measure else "", ".3f", True) for key in ("auc", "auc_pooled"))]
     columns.append(Column("published_auc", "Published", ".3f", remark="published_protocol"))
-    note = f"A label above {results.roster.significant_above:g} counts as significant pain. "
-    note += AUC_NOTE if measure == "auc" else "The AUC is pooled over folds, which biases it."
-    title = f"AUC for significant pain, {protocol_name(protocol)}"
+    note = AUC_NOTE if measure == "auc" else "The AUC is pooled over folds, which biases it."
+    title = f"AUC for {results.classes[1]}, {protocol_name(protocol)}"
     return Table(title, columns, rows, [note, *_notes(results)])
 
 
@@ -53,7 +52,8 @@ def _rows(
                 row = row | {"features": features, "name": FEATURES[features], ACROSS: heading}
                 if results.study.dataset.kind == "lee" and variant in values.get(features, {}):
                     theirs = "splits" if method == "misvm" else "loso"
-                    row |= {key: values[features][variant], "published_protocol": theirs * (theirs != protocol)}
+                    row[key] = values[features][variant]
+                    row["published_protocol"] = "" if theirs == protocol else theirs
                 yield row
     yield from control_rows(results, protocol)
 
@@ -62,7 +62,8 @@ def _notes(results: Results) -> list[str]:
     is_lee, features = results.study.dataset.kind == "lee", results.study.features
     notes = ["A control has one value, which every column repeats."]
     if len(features) > 1:
-        notes.append(f"All rows use the same recordings. Summary statistics are of: {FEATURES[features[0]]}.")
+        notes.append(f"All rows use the same recordings. The simple uses of the face are of: {FEATURES[features[0]]}.")
     if is_lee:
         notes.append("A published value that names a protocol was measured under that one, unlike ours.")
-    return notes + usual_notes(results, with_published=is_lee)
+        notes.append(published_note(results, published.SOURCE))
+    return notes + usual_notes(results)

@@ -1,15 +1,8 @@
-"""Published figures, to stand beside ours.
-
-Szczapa, Daoudi, Berretti, Pala, Del Bimbo and Hammal, "Automatic Estimation of Self-Reported Pain by Trajectory
-Analysis in the Manifold of Fixed Rank Positive Semi-Definite Matrices", Tables 1 to 8 and §6.1.2.
-Lee, Kennedy, Girgensohn, Wilcox et al., "Pain Intensity Estimation from Mobile Video Using 2D and 3D Facial
-Keypoints", Tables 1 and 2.
-"""
+"""Szczapa et al.'s Tables 1 to 8 and §6.1.2, to stand beside ours."""
 
 SOURCES = {
     "unbc": "Szczapa et al., on the 200 recordings of UNBC-McMaster",
     "biovid": "Szczapa et al., on the 8,700 recordings of BioVid part A",
-    "lee": "Lee et al., on recordings of their own patients",
 }
 
 SAMPLINGS = (0.25, 0.5, 1.0)
@@ -94,15 +87,3 @@ BIOVID_OTHER_WORK = (
     ("Kächele et al.", "loso", "Bio-signals and video", 0.99, 1.16),
     ("Kächele et al.", "loso", "Geometric statistics", 1.16, 1.35),
 )
-
-# By features and variant.
-LEE_MAE = {
-    "2d": {"max": 1.996, "gp": 1.635, "svr": 1.431},
-    "mesh": {"max": 1.999, "gp": 1.631, "svr": 1.394},
-    "blendshapes": {"max": 1.999, "gp": 1.633, "svr": 1.355},
-}
-LEE_AUC = {
-    "2d": {"binary": 0.690, "cluster": 0.678, "random": 0.692, "uniform": 0.710},
-    "mesh": {"binary": 0.724, "cluster": 0.750, "random": 0.727, "uniform": 0.713},
-    "blendshapes": {"binary": 0.691, "cluster": 0.826, "random": 0.754, "uniform": 0.756},
-}
