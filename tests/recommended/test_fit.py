@@ -21,9 +21,9 @@ def example(rows=80, seed=0):
 def test_a_block_equals_scikit_learns_ridge_with_refits(summed_by):
     table, labels, subjects = example(36)
     table, targets = (table - table.mean(axis=0)) * np.arange(1, 8), labels - labels.mean()
-    ours = fit_ridge(table, Block("", np.array([0, 2, 5]), summed_by), targets, folds_of(subjects))
+    ours = fit_ridge(table, Block("", np.array([0, 2, 5]), summed_by), targets, folds_of(subjects), 1.5)
     inputs = table[:, [0, 2, 5]] if summed_by is None else table[:, [0, 2, 5]] @ summed_by[:, None]
-    inputs, theirs = inputs / inputs.std(axis=0), Ridge(inputs.shape[1], fit_intercept=False)
+    inputs, theirs = inputs / inputs.std(axis=0), Ridge(1.5 * inputs.shape[1], fit_intercept=False)
     np.testing.assert_allclose(table @ ours.coefficients, theirs.fit(inputs, targets).predict(inputs))
     refits = cross_val_predict(theirs, inputs, targets, groups=subjects, cv=LeaveOneGroupOut())
     np.testing.assert_allclose(ours.held_out, refits)

@@ -12,7 +12,7 @@ from paintrace.methods.frames.subject import Frames, load_frames
 from paintrace.recordings.read import Contents
 from paintrace.study.data import Calibration
 from paintrace.trajectories.calibration import calibrated
-from paintrace.trajectories.specs import Spec
+from paintrace.trajectories.specs import GramSpec
 from paintrace.trajectories.subject import Index, SubjectFaces, load_subject
 
 
@@ -25,7 +25,7 @@ class Data:
     recording_files: Sequence[PathLike] = ()
     frame_files: Sequence[PathLike] = ()  # one for each recording file
 
-    def kernels(self, spec: Spec) -> Kernels:
+    def kernels(self, spec: GramSpec) -> Kernels:
         return Kernels(spec, self.block_files, self.cohort.sequences.tolist())
 
     def people(self, features: str, faces: Collection[str] | None = None) -> list[SubjectFaces]:

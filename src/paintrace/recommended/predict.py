@@ -142,7 +142,8 @@ def _row(model: Model, shared: Row, scored: ScoredWindow, notes: tuple[str, ...]
     scale, score = model.about.scale, scored.score
     unit = (scale[1] - scale[0]) / TOP
     lower, upper = bounds(score.prediction, score.half_width, scale)
-    cells = shared | {
+    cells: Row = {
+        **shared,
         "start": round(scored.start, 3),
         "end": round(scored.end, 3),
         "prediction": float(to_study_scale(score.prediction, scale)),

@@ -100,5 +100,18 @@ BLENDSHAPES = Layout(
     mirror={i: BLENDSHAPE_NAMES.index(_other_side(name)) for i, name in enumerate(BLENDSHAPE_NAMES)},
 )
 # Which units there are depends on the tracker, so a recording names its own.
-ACTION_UNITS = Layout(name="action_units", size=0, standard={}, regions=dict.fromkeys(REGIONS, ()), mirror={})
+_UNITS_BY_REGION = {
+    "jaw": "17 26 27",
+    "nose": "9 10 11",
+    "mouth": "12 14 15 16 18 20 22 23 24 25 28",
+    "eyes": "1 2 4 5 6 7 43 45",
+}
+UNIT_NAMES = tuple(f"AU{number:02}" for number in range(1, 47))
+ACTION_UNITS = Layout(
+    name="action_units",
+    size=len(UNIT_NAMES),
+    standard={},
+    regions={region: tuple(unit - 1 for unit in _indices(units)) for region, units in _UNITS_BY_REGION.items()},
+    mirror={i: i for i in range(len(UNIT_NAMES))},
+)
 LAYOUTS = {layout.name: layout for layout in (*POINT_LAYOUTS.values(), BLENDSHAPES, ACTION_UNITS)}

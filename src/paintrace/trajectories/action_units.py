@@ -2,12 +2,12 @@
 
 import numpy as np
 
+from paintrace.recordings.layouts import UNIT_NAMES
 from paintrace.recordings.recording import Recording
 from paintrace.trajectories.filters import Clock, without_brief_peaks
 
 BLINK = 0.5  # seconds; eyes that stay shut for longer count as closed
 GREATEST_INTENSITY = 5
-UNIT_NAMES = tuple(f"AU{number:02}" for number in range(1, 47))
 GIVE_PROBABILITIES = ("py-feat",)
 PSPI_TERMS = (("AU04",), ("AU06", "AU07"), ("AU09", "AU10"))  # and closed eyes
 
@@ -21,9 +21,9 @@ def unit_shares(recording: Recording) -> dict[str, np.ndarray]:
 
 
 def every_unit(recording: Recording) -> np.ndarray:
-    """(frames, UNIT_NAMES, 1), shaped like blendshapes. A unit that the tracker lacks is 0."""
+    """(frames, UNIT_NAMES), which stand in for blendshapes where there is nothing else. A missing unit is 0."""
     shares = unit_shares(recording)
-    return np.column_stack([shares.get(name, np.zeros(len(recording))) for name in UNIT_NAMES])[..., None]
+    return np.column_stack([shares.get(name, np.zeros(len(recording))) for name in UNIT_NAMES])
 
 
 def pspi(recording: Recording) -> np.ndarray | None:

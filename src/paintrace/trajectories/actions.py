@@ -7,7 +7,7 @@ import numpy as np
 from paintrace.errors import InputError
 from paintrace.recordings.layouts import Layout
 from paintrace.recordings.recording import Recording
-from paintrace.trajectories.action_units import BLINK, pspi, unit_shares
+from paintrace.trajectories.action_units import BLINK, every_unit, pspi, unit_shares
 from paintrace.trajectories.filters import Clock, smoothed, speeds, without_brief_peaks
 from paintrace.trajectories.frontal import GENERIC_FACE, frontal
 from paintrace.trajectories.measures import INDEX_WEIGHTS, MEASURES, TITLES, blendshapes_named, region_of
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 SMOOTHING = 0.08  # seconds, against the tracker's jitter
-HEAD_SMOOTHING = 0.15
+HEAD_SMOOTHING = 0.1
 BLENDSHAPE_MILLIMETRES = 10  # about how far a whole blendshape moves the face
 ACTIONS = tuple(TITLES)
 EYE_CLOSURE = ACTIONS.index("eye_closure")
@@ -31,6 +31,7 @@ class Curves(NamedTuple):
     clock: Clock
     actions: np.ndarray  # (frames, ACTIONS); a column is NaN where the tracker or the regions cannot show that action
     eyes_shut: np.ndarray  # (frames,): eye closure without the blinks
+    head: np.ndarray  # (frames, 3): degrees of nod, turn and tilt from its usual pose; NaN without points
     shape: np.ndarray  # (frames, points, 2 or 1): the points seen from the front, or the blendshapes, in millimetres
     units: dict[str, np.ndarray]  # the tracker's action units, from 0 to 1
 
@@ -39,15 +40,15 @@ def curves_of(recording: Recording, regions: CustomRegions = None) -> Curves:
     """From the points if there are any, or else the blendshapes, or else the action units."""
     clock, units = Clock(recording.fps, recording.stretches), unit_shares(recording)
     indices, layout = used_points(recording.layout, regions)
-    head_movement = np.full(len(recording), np.nan)
+    head = np.full((len(recording), 3), np.nan)
     if recording.points is not None:
         shape, rotations = frontal(recording.points.take(indices, axis=1), layout)
-        values, head_movement = _on_points(shape, layout), _turning_speed(rotations, clock)
+        values, head = _on_points(shape, layout), smoothed(_angles(rotations), clock, HEAD_SMOOTHING)
     elif recording.blendshape_values is not None:
         shape = BLENDSHAPE_MILLIMETRES * recording.blendshape_values[..., None]
         values = _on_blendshapes(recording.blendshape_values)
     elif units:
-        shape = np.empty((len(recording), 0, 1))
+        shape = BLENDSHAPE_MILLIMETRES * every_unit(recording)[..., None]
         values = _on_units(units, len(recording))
     else:
         raise InputError("The recording has no points, blendshapes or action units to measure actions on.")
@@ -55,8 +56,8 @@ def curves_of(recording: Recording, regions: CustomRegions = None) -> Curves:
     values[:, [region_of(measure, layout) is None for measure in MEASURES.values()]] = np.nan
     eyes_shut = without_brief_peaks(values[:, EYE_CLOSURE], clock, BLINK)
     index = np.nan_to_num(without_blinks(values, eyes_shut)) @ INDEX_VECTOR
-    actions = np.column_stack([values, head_movement, index])
-    return Curves(layout, clock, actions, eyes_shut, shape, units)
+    actions = np.column_stack([values, np.linalg.norm(speeds(head, clock), axis=1), index])
+    return Curves(layout, clock, actions, eyes_shut, head, shape, units)
 
 
 def without_blinks(actions: np.ndarray, eyes_shut: np.ndarray) -> np.ndarray:
@@ -93,10 +94,14 @@ def _on_units(units: dict[str, np.ndarray], frames: int) -> np.ndarray:
     return values
 
 
-def _turning_speed(rotations: np.ndarray, clock: Clock) -> np.ndarray:
-    """Degrees a second. A rotation matrix that turns at ω changes by √2 ω."""
-    change = speeds(smoothed(rotations.reshape(-1, 9), clock, HEAD_SMOOTHING), clock)
-    return np.degrees(np.linalg.norm(change, axis=1) / np.sqrt(2))
+def _angles(rotations: np.ndarray) -> np.ndarray:
+    """Each rotation from their mean, as a vector along its axis whose length is its angle in degrees."""
+    left, _, right = np.linalg.svd(rotations.mean(axis=0))
+    relative = (left @ right).T @ rotations
+    sines = (relative - relative.mT)[:, [2, 0, 1], [1, 2, 0]] / 2  # the axis, times the sine of the angle
+    lengths = np.maximum(np.linalg.norm(sines, axis=1), 1e-12)
+    angles = np.arctan2(lengths, (np.trace(relative, axis1=1, axis2=2) - 1) / 2)
+    return sines * (np.degrees(angles) / lengths)[:, None]
 
 
 def action_columns(recording: Recording) -> dict[str, np.ndarray]:

@@ -3,31 +3,32 @@
 The statistics come in *blocks*:
 
 - wince: each action where the pain index peaks, less the same action where the index is at rest;
-- actions: each action's mean, log spread and log speed, and the head's log speed;
-- shape: the same three for each point seen from the front, or for each blendshape;
+- actions: each action's mean, log spread and log speed, and the last two for each of the head's angles;
+- shape: the mean and speed of each point seen from the front, or of each blendshape;
+- ranges: the spread of each of those, and of the head's angles;
 - units: the mean, spread and peak of each of the tracker's action units.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from paintrace.recordings.layouts import Layout
+from paintrace.recordings.layouts import UNIT_NAMES, Layout
 from paintrace.recordings.recording import Recording
-from paintrace.trajectories.action_units import UNIT_NAMES
 from paintrace.trajectories.actions import ACTIONS, Curves, curves_of, without_blinks
 from paintrace.trajectories.filters import Clock, smoothed, speeds
-from paintrace.trajectories.measures import HEAD_MOVEMENT, MEASURES, PAIN_INDEX, region_of
+from paintrace.trajectories.measures import MEASURES, PAIN_INDEX, region_of
 from paintrace.trajectories.regions import CustomRegions
 
-WINCE, ACTION_LEVELS, SHAPE, UNITS = "wince", "actions", "shape", "units"
+WINCE, ACTION_LEVELS, SHAPE, RANGES, UNITS = "wince", "actions", "shape", "ranges", "units"
 HEAD, ACTION_UNITS = "head", "action_units"  # the parts that are no regions
 SMOOTHING = 0.1  # seconds, of points and action units; actions come smoothed
 PEAK_SECONDS = 0.25
 REST = (0.1, 0.4)  # a curve is at rest in the frames between these quantiles
 # Movements smaller than these are the tracker's noise. They are added in quadrature.
-STILL_ACTION, STILL_MILLIMETRES, STILL_HEAD = 0.05, 0.3, 3.0  # the last in degrees a second
-STILL_HERTZ = 4  # turns the first two into speeds
+STILL_ACTION, STILL_MILLIMETRES, STILL_DEGREES = 0.05, 0.3, 0.3
+STILL_HERTZ = 4  # turns those into speeds
 
 
 class Statistic(NamedTuple):
@@ -37,6 +38,7 @@ class Statistic(NamedTuple):
 
 class Description(NamedTuple):
     statistics: np.ndarray  # as `statistics_of` lists them; NaN for action units that the tracker lacks
+    likeness: np.ndarray  # what tells an ordinary face from a faulty one: the actions block and the mean shape
     rest: np.ndarray  # (MEASURES,): the actions where the pain index is at rest
     rises: np.ndarray  # (ACTIONS,): each action's own peak less its own rest
     peak_times: np.ndarray  # (ACTIONS,)
@@ -47,17 +49,26 @@ class Description(NamedTuple):
     timed: bool  # as in Recording
 
 
+class _Movement(NamedTuple):
+    mean: np.ndarray
+    spread: np.ndarray
+    speed: np.ndarray
+
+
 def statistics_of(layout: Layout) -> list[Statistic]:
     """What each entry of `Description.statistics` is, for the layout of the points in use."""
     regions = [region_of(measure, layout) for measure in MEASURES.values()]
     dimensions = 2 if layout.standard else 1
-    shape = [Statistic(SHAPE, region) for region, _, _ in _pairs(layout) for _ in range(dimensions)]
-    return [
-        *(Statistic(WINCE, region) for region in regions),
-        *(Statistic(ACTION_LEVELS, region) for region in [*regions * 3, HEAD]),
-        *shape * 3,
-        *[Statistic(UNITS, ACTION_UNITS)] * (3 * len(UNIT_NAMES)),
-    ]
+    coordinates = [region for region, _, _ in _pairs(layout) for _ in range(dimensions)]
+    angles = [HEAD] * 3
+    parts: dict[str, Sequence[str | None]] = {
+        WINCE: regions,
+        ACTION_LEVELS: [*regions * 3, *angles * 2],
+        SHAPE: coordinates * 2,
+        RANGES: coordinates + angles,
+        UNITS: [ACTION_UNITS] * (3 * len(UNIT_NAMES)),
+    }
+    return [Statistic(block, part) for block in parts for part in parts[block]]
 
 
 def dimensions_of(recording: Recording) -> int:
@@ -72,22 +83,20 @@ def describe(recording: Recording, regions: CustomRegions = None) -> Description
     order = np.argsort(lasting, axis=0, kind="stable")
     ranked = np.take_along_axis(lasting, order, axis=0)
     by_index = np.nan_to_num(lasting[order[:, ACTIONS.index(PAIN_INDEX)], :count])
-    head = np.log(np.nan_to_num(curves.actions[:, ACTIONS.index(HEAD_MOVEMENT)].mean()) + STILL_HEAD)
     rough = _symmetric(curves.shape, curves.layout)
     shape = smoothed(rough, clock, SMOOTHING)
-    statistics = [
-        _peak_less_rest(by_index, clock),
-        _level_and_movement(np.nan_to_num(curves.actions[:, :count]), clock, STILL_ACTION),
-        [head],
-        _level_and_movement(shape, clock, STILL_MILLIMETRES),
-        _of_units(curves),
-    ]
+    actions = _movement(curves.actions[:, :count], clock, STILL_ACTION)
+    head, points = _movement(curves.head, clock, STILL_DEGREES), _movement(shape, clock, STILL_MILLIMETRES)
+    # Logarithms, so that subtracting a person's baseline compares them by ratio.
+    levels = np.append(actions.mean, np.log(np.concatenate([actions.spread, actions.speed, head.spread, head.speed])))
+    wince, units = _peak_less_rest(by_index, clock), _of_units(curves)
     return Description(
-        statistics=np.concatenate(statistics),
+        statistics=np.concatenate([wince, levels, points.mean, points.speed, points.spread, head.spread, units]),
+        likeness=np.append(levels, points.mean),
         rest=at_rest(by_index),
         rises=_peak_less_rest(ranked, clock),
         peak_times=recording.times[order[-1]],
-        jitter=float(np.abs(rough - shape).mean()) if shape.size else 0.0,
+        jitter=float(np.abs(rough - shape).mean()),
         seconds=len(recording) / recording.fps,
         dimensions=dimensions_of(recording),
         tracker=recording.tracker,
@@ -105,11 +114,11 @@ def _peak_less_rest(ranked: np.ndarray, clock: Clock) -> np.ndarray:
     return ranked[-max(clock.frames_in(PEAK_SECONDS), 1) :].mean(axis=0) - at_rest(ranked)
 
 
-def _level_and_movement(values: np.ndarray, clock: Clock, still: float) -> np.ndarray:
-    """Spread and speed are logarithms, so that subtracting a person's baseline compares them by ratio."""
-    spread = np.sqrt(values.var(axis=0) + still**2)
+def _movement(values: np.ndarray, clock: Clock, still: float) -> _Movement:
+    """Of each column. One that the tracker cannot show counts as still."""
+    values = np.nan_to_num(values)
     speed = np.sqrt(speeds(values, clock) ** 2 + (still * STILL_HERTZ) ** 2).mean(axis=0)
-    return np.concatenate([values.mean(axis=0), np.log(spread), np.log(speed)])
+    return _Movement(values.mean(axis=0), np.sqrt(values.var(axis=0) + still**2), speed)
 
 
 def _pairs(layout: Layout) -> list[tuple[str, int, int | None]]:
@@ -143,3 +152,9 @@ def _of_units(curves: Curves) -> np.ndarray:
         found = values.mean(axis=0), values.std(axis=0), np.quantile(values, 0.95, axis=0)
         statistics[:, [UNIT_NAMES.index(name) for name in names]] = found
     return statistics.ravel()
+
+
+def likeness_size(layout: Layout) -> int:
+    """The length of `Description.likeness`."""
+    blocks = [statistic.block for statistic in statistics_of(layout)]
+    return blocks.count(ACTION_LEVELS) + blocks.count(SHAPE) // 2

@@ -8,6 +8,7 @@ import numpy as np
 from paintrace.errors import InputError
 from paintrace.recordings.layouts import Layout
 from paintrace.recordings.recording import Recording
+from paintrace.trajectories.action_units import every_unit
 
 # A blendshape's whole range then moves the face about as far as it moves unit-size landmarks.
 BLENDSHAPE_SCALE = 0.1
@@ -37,8 +38,8 @@ def unit_size(points: np.ndarray) -> np.ndarray:
 
 def face_of(recording: Recording, indices: Sequence[int]) -> Face:
     values = recording.blendshape_values if recording.points is None else recording.points
-    if values is None:  # it has action units alone
-        return Face(np.empty((len(recording), 0, 1), np.float32), recording.stretches.astype(np.int32))
+    if values is None:
+        values = every_unit(recording)
     points = unit_size(np.atleast_3d(values).take(indices, axis=1).astype(np.float64))
     return Face(points.astype(np.float32), recording.stretches.astype(np.int32))
 

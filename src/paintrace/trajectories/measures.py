@@ -3,7 +3,7 @@
 from functools import cache
 from typing import NamedTuple
 
-from paintrace.recordings.layouts import BLENDSHAPE_NAMES, Layout
+from paintrace.recordings.layouts import ACTION_UNITS, BLENDSHAPE_NAMES, UNIT_NAMES, Layout
 
 ACROSS, DOWN = 0, 1  # the face's own axes
 
@@ -99,10 +99,10 @@ def blendshapes_named(name: str) -> list[int]:
 
 def region_of(measure: Measure, layout: Layout) -> str | None:
     """Its usual region, or else the study's own region that holds most of what it moves; None if none holds any."""
-    if not layout.size:
-        return measure.region
     if layout.standard:
         moved = {layout.standard[number] for number in {*measure.plus, *measure.minus} - _REFERENCE_POINTS}
+    elif layout.name == ACTION_UNITS.name:
+        moved = {UNIT_NAMES.index(name) for name in measure.action_units}
     else:
         moved = {place for name in measure.blendshapes for place in blendshapes_named(name)}
     counts = {name: len(moved.intersection(members)) for name, members in layout.regions.items()}

@@ -13,7 +13,6 @@ from paintrace.files.storage import PathLike, open_arrays, save_arrays
 from paintrace.recordings.layouts import Layout
 from paintrace.recordings.read import load_recordings
 from paintrace.recordings.recording import Recording
-from paintrace.trajectories.action_units import every_unit
 from paintrace.trajectories.aligned import aligned, summary
 from paintrace.trajectories.description import Description, describe
 from paintrace.trajectories.faces import Face, face_of
@@ -36,17 +35,14 @@ class SubjectFaces:
     """One subject's recordings."""
 
     layout: Layout
-    summaries: dict[str, np.ndarray]  # (3, points, d), of all of them; of their action units if they have nothing else
+    summaries: dict[str, np.ndarray]  # (3, points, d), of all of them
     faces: dict[str, Face]
 
 
 def subject_faces_of(recordings: Mapping[str, Recording], regions: CustomRegions) -> SubjectFaces:
     indices, layout = used_points(next(iter(recordings.values())).layout, regions)
     faces = {sequence: face_of(recording, indices) for sequence, recording in recordings.items()}
-    summaries = {
-        name: summary(aligned(face, layout) if layout.size else every_unit(recordings[name]), face.stretches)
-        for name, face in faces.items()
-    }
+    summaries = {name: summary(aligned(face, layout), face.stretches) for name, face in faces.items()}
     return SubjectFaces(layout, summaries, faces)
 
 

@@ -11,7 +11,7 @@ from paintrace.trajectories.description import Description
 DEVIATION_TO_SPREAD = 1.4826  # from a median absolute deviation to a standard deviation
 LEAST_SPREAD = 0.1  # of a statistic: one that hardly varied in training must not make everyone new look strange
 LEAST_JITTER = 0.25  # millimetres that any tracker may shake by
-LEAST_DISTANCE = 0.5
+LEAST_DISTANCE = 0.5  # so that training recordings that are all alike still give a limit
 LEAST_RATIO, SPREADS = 2.0, 3.5  # a limit is at least this many times the median, and this many spreads above it
 
 
@@ -19,19 +19,19 @@ LEAST_RATIO, SPREADS = 2.0, 3.5  # a limit is at least this many times the media
 class Familiarity:
     """A recording is unfamiliar if its statistics lie far from the usual ones, or if it shakes far more than usual."""
 
-    centres: np.ndarray  # (statistics,)
+    centres: np.ndarray  # of each entry of `Description.likeness`
     spreads: np.ndarray
     farthest: float
     most_jitter: float
 
     def is_unfamiliar(self, description: Description) -> bool:
-        distance = _distances(description.statistics[None], self.centres, self.spreads).item()
+        distance = _distances(description.likeness[None], self.centres, self.spreads).item()
         return not (distance <= self.farthest and description.jitter + LEAST_JITTER <= self.most_jitter)
 
 
 def fit_familiarity(descriptions: Sequence[Description], subjects: np.ndarray) -> Familiarity:
     """The limit comes from subjects held out in turn, since a new person lies further out than a known one."""
-    statistics = np.array([each.statistics for each in descriptions])
+    statistics = np.array([each.likeness for each in descriptions])
     distances = np.empty(len(statistics))
     for rows in folds_of(subjects):
         distances[rows] = _distances(statistics[rows], *_usual(np.delete(statistics, rows, axis=0)))
@@ -40,15 +40,13 @@ def fit_familiarity(descriptions: Sequence[Description], subjects: np.ndarray) -
 
 
 def _usual(statistics: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Each column's centre and spread. The spread is infinite, so that it does not count, if a recording lacks it."""
-    centres, spreads = _median_and_spread(np.nan_to_num(statistics))
-    return centres, np.where(np.isnan(statistics).any(axis=0), np.inf, np.maximum(spreads, LEAST_SPREAD))
+    centres, spreads = _median_and_spread(statistics)
+    return centres, np.maximum(spreads, LEAST_SPREAD)
 
 
 def _distances(statistics: np.ndarray, centres: np.ndarray, spreads: np.ndarray) -> np.ndarray:
     """The root mean square of each row's standardised statistics."""
-    squares = np.nan_to_num((statistics - centres) / spreads) ** 2
-    return np.maximum(np.sqrt(squares.sum(axis=1) / np.isfinite(spreads).sum()), LEAST_DISTANCE)
+    return np.maximum(np.sqrt(np.mean(((statistics - centres) / spreads) ** 2, axis=1)), LEAST_DISTANCE)
 
 
 def _limit(sizes: np.ndarray) -> float:

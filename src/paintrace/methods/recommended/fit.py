@@ -15,6 +15,7 @@ from paintrace.trajectories.description import UNITS, Statistic
 
 FOLDS = 10
 PULL = 10  # towards equal weights, worth this many recordings: a few cannot tell the blocks apart
+SHARED_ERROR = 0.04  # the correlation that is assumed between the errors of one person's recordings
 TAIL = 0.02  # the share of training rows at each end of a column that may be faulty
 LEEWAY = 0.25  # how far past the rest of them a value still counts, as a share of their range
 
@@ -53,7 +54,9 @@ def fit_table(
     table -= means
     folds, targets = folds_of(subjects), labels - intercept
     blocks = blocks_of(columns, usable=table.std(axis=0) > LEAST_SPREAD)
-    ridges = {block.name: fit_ridge(table, block, targets, folds) for block in blocks}
+    # Kish's design effect: many recordings of each person say less than as many of different people.
+    penalty = 1 + SHARED_ERROR * (len(subjects) / len(np.unique(subjects)) - 1)
+    ridges = {block.name: fit_ridge(table, block, targets, folds, penalty) for block in blocks}
     choices = [list(ridges.values())]
     if UNITS in ridges:
         choices.append([ridge for name, ridge in ridges.items() if name != UNITS])

@@ -4,6 +4,7 @@ import zipfile
 import zlib
 from collections.abc import Mapping
 from dataclasses import fields
+from typing import Any
 
 import msgspec
 import numpy as np
@@ -17,7 +18,7 @@ from paintrace.methods.recommended.fit import Fit
 from paintrace.methods.recommended.model import Model
 from paintrace.methods.recommended.reasons import QUANTILES
 from paintrace.recordings.layouts import LAYOUTS
-from paintrace.trajectories.description import statistics_of
+from paintrace.trajectories.description import likeness_size
 from paintrace.trajectories.measures import MEASURES
 
 MOST_BYTES = 4_000_000_000  # unpacked
@@ -79,10 +80,13 @@ def _load(path: PathLike, version: int) -> Model:
     with open_arrays(path, ActionAbout) as (about, stored):
         if not (version == VERSION and about.window > 0 and about.longest > 0):
             raise ValueError("its header has an impossible version or window")
-        arrays = checked_arrays(stored, _shapes(about, stored), positive=("spreads", "farthest", "most_jitter"))
+        arrays: dict[str, Any] = checked_arrays(
+            stored, _shapes(about, stored), positive=("spreads", "farthest", "most_jitter")
+        )
     if (arrays["low"] > arrays["high"]).any() or (arrays["half_widths"] < 0).any():
         raise ValueError("its bounds are out of order")
-    fit, familiarity = (kind(*(arrays[field.name] for field in fields(kind))) for kind in (Fit, Familiarity))
+    fit = Fit(**{field.name: arrays[field.name] for field in fields(Fit)})
+    familiarity = Familiarity(**{field.name: arrays[field.name] for field in fields(Familiarity)})
     return ActionModel(about, fit, familiarity, arrays["rises"])
 
 
@@ -96,7 +100,7 @@ def _check_header(about: About) -> None:
 
 
 def _shapes(about: ActionAbout, stored: Mapping[str, np.ndarray]) -> dict[str, tuple[int, ...]]:
-    columns, statistics = len(about.inputs.columns(about.used_layout)), len(statistics_of(about.used_layout))
+    columns, statistics = len(about.inputs.columns(about.used_layout)), likeness_size(about.used_layout)
     lines = 2 if stored["half_widths"].size == 2 else 1
     return {
         **dict.fromkeys(("low", "high", "means"), (columns,)),

@@ -14,16 +14,16 @@ class Ridge(NamedTuple):
     held_out: np.ndarray  # (rows,): each row's output, from a fit without its fold
 
 
-def fit_ridge(table: np.ndarray, block: Block, targets: np.ndarray, folds: list[np.ndarray]) -> Ridge:
+def fit_ridge(table: np.ndarray, block: Block, targets: np.ndarray, folds: list[np.ndarray], penalty: float) -> Ridge:
     """The table's columns and the targets are centred. `folds` hold the rows of whole subjects.
 
-    Inputs are standardised, and the penalty is their number: every block starts with the same belief in its effect.
+    Inputs are standardised, and `penalty` counts once for each: every block starts with the same belief in its effect.
     """
     mixing = np.eye(len(block.columns)) if block.summed_by is None else block.summed_by[:, None]
     inputs = table[:, block.columns] @ mixing
     spreads = np.maximum(inputs.std(axis=0), LEAST_SPREAD)
     inputs /= spreads
-    products = inputs.T @ inputs + len(spreads) * np.eye(len(spreads))
+    products = inputs.T @ inputs + penalty * len(spreads) * np.eye(len(spreads))
     moments = inputs.T @ targets
     held_out = np.empty(len(targets))
     for rows in folds:  # taking a fold's terms out of the normal equations is cheaper than forming them again

@@ -2,7 +2,7 @@
 
 from dataclasses import fields, replace
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -53,4 +53,5 @@ def windows_of(recording: Recording, seconds: float) -> list[Window]:
 
 def _frames_of(recording: Recording, frames: slice) -> Recording:
     values = {field.name: getattr(recording, field.name) for field in fields(recording)}
-    return replace(recording, **{name: each[frames] for name, each in values.items() if isinstance(each, np.ndarray)})
+    arrays: dict[str, Any] = {name: each[frames] for name, each in values.items() if isinstance(each, np.ndarray)}
+    return replace(recording, **arrays)
