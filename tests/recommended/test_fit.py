@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from sklearn.dummy import DummyRegressor
 from sklearn.linear_model import Ridge
 from sklearn.model_selection import LeaveOneGroupOut, cross_val_predict
 
@@ -23,10 +24,11 @@ def test_a_block_equals_scikit_learns_ridge_with_refits(summed_by):
     table, targets = (table - table.mean(axis=0)) * np.arange(1, 8), labels - labels.mean()
     ours = fit_ridge(table, Block("", np.array([0, 2, 5]), summed_by), targets, folds_of(subjects), 1.5)
     inputs = table[:, [0, 2, 5]] if summed_by is None else table[:, [0, 2, 5]] @ summed_by[:, None]
-    inputs, theirs = inputs / inputs.std(axis=0), Ridge(1.5 * inputs.shape[1], fit_intercept=False)
+    inputs, theirs = inputs / inputs.std(axis=0), Ridge(1.5 * inputs.shape[1])
     np.testing.assert_allclose(table @ ours.coefficients, theirs.fit(inputs, targets).predict(inputs))
     refits = cross_val_predict(theirs, inputs, targets, groups=subjects, cv=LeaveOneGroupOut())
-    np.testing.assert_allclose(ours.held_out, refits)
+    means = cross_val_predict(DummyRegressor(), inputs, targets, groups=subjects, cv=LeaveOneGroupOut())
+    np.testing.assert_allclose(ours.held_out, refits - means)
 
 
 def test_each_part_gets_its_own_terms():

@@ -14,7 +14,7 @@ from paintrace.methods.recommended.ridge import LEAST_SPREAD, Ridge, fit_ridge
 from paintrace.trajectories.description import UNITS, Statistic
 
 FOLDS = 10
-PULL = 10  # towards equal weights, worth this many recordings: a few cannot tell the blocks apart
+PULL = 10  # towards equal weights, worth this many independent recordings: a few cannot tell the blocks apart
 SHARED_ERROR = 0.04  # the correlation that is assumed between the errors of one person's recordings
 TAIL = 0.02  # the share of training rows at each end of a column that may be faulty
 LEEWAY = 0.25  # how far past the rest of them a value still counts, as a share of their range
@@ -55,14 +55,15 @@ def fit_table(
     folds, targets = folds_of(subjects), labels - intercept
     blocks = blocks_of(columns, usable=table.std(axis=0) > LEAST_SPREAD)
     # Kish's design effect: many recordings of each person say less than as many of different people.
-    penalty = 1 + SHARED_ERROR * (len(subjects) / len(np.unique(subjects)) - 1)
-    ridges = {block.name: fit_ridge(table, block, targets, folds, penalty) for block in blocks}
+    redundancy = 1 + SHARED_ERROR * (len(subjects) / len(np.unique(subjects)) - 1)
+    ridges = {block.name: fit_ridge(table, block, targets, folds, redundancy) for block in blocks}
     choices = [list(ridges.values())]
     if UNITS in ridges:
         choices.append([ridge for name, ridge in ridges.items() if name != UNITS])
     nothing = Ridge(np.zeros(len(columns)), np.zeros(len(labels)))
-    lines = [_fused(chosen, targets, folds) if chosen else nothing for chosen in choices]
-    widths = [half_width(line.held_out + intercept, labels, coverage) for line in lines]
+    constants = _means_without(labels, folds)
+    lines = [_fused(chosen, labels - constants, folds, PULL * redundancy) if chosen else nothing for chosen in choices]
+    widths = [half_width(constants + line.held_out, labels, coverage) for line in lines]
     return Fit(low, high, means, intercept, np.array([line.coefficients for line in lines]), np.array(widths))
 
 
@@ -73,6 +74,14 @@ def folds_of(subjects: np.ndarray) -> list[np.ndarray]:
     return [np.flatnonzero(folds == fold) for fold in np.unique(folds)]
 
 
+def _means_without(labels: np.ndarray, folds: list[np.ndarray]) -> np.ndarray:
+    """For each row, the mean label outside its fold."""
+    means = np.empty(len(labels))
+    for rows in folds:
+        means[rows] = np.delete(labels, rows).mean() if len(folds) > 1 else labels.mean()
+    return means
+
+
 def _bounds(table: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Limits to each column, so that a badly tracked recording neither bends the fit nor gets a wild score."""
     skipped = min(int(np.ceil(TAIL * len(table))), (len(table) - 1) // 4)
@@ -80,10 +89,10 @@ def _bounds(table: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return least - LEEWAY * (greatest - least), greatest + LEEWAY * (greatest - least)
 
 
-def _fused(ridges: list[Ridge], targets: np.ndarray, folds: list[np.ndarray]) -> Ridge:
+def _fused(ridges: list[Ridge], targets: np.ndarray, folds: list[np.ndarray], prior_rows: float) -> Ridge:
     """A row's held-out output uses weights that its fold had no part in, since intervals are sized by it."""
     outputs = np.column_stack([ridge.held_out for ridge in ridges])
-    pull, held_out = np.sqrt(PULL * targets.var()), np.empty(len(targets))
+    pull, held_out = np.sqrt(prior_rows * targets.var()), np.empty(len(targets))
     for rows in folds:
         held_out[rows] = outputs[rows] @ _weights(np.delete(outputs, rows, axis=0), np.delete(targets, rows), pull)
     return Ridge(_weights(outputs, targets, pull) @ [ridge.coefficients for ridge in ridges], held_out)
