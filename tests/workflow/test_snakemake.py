@@ -46,7 +46,7 @@ def test_only_what_a_change_touches_runs_again(tmp_path):
     assert result.returncode == 0, result.stdout
     assert "results/test/report.html" in result.stdout
     assert pending(tmp_path) == []
-    assert "makes no such file" in snakemake(tmp_path, "results/test/trajectories/nobody.npz").stdout
+    assert "give no such file" in snakemake(tmp_path, "results/test/trajectories/nobody.npz").stdout
 
     for keys in ({}, {"name": "second"}, {"name": "third", "methods": "recommended"}):
         write_study(tmp_path, [row | {"pain": 10 - row["pain"]} for row in rows[3:]], **keys)

@@ -7,6 +7,7 @@ from typing import TypeVar
 from tqdm import tqdm
 
 Item = TypeVar("Item")
+_SECONDS = 15  # before the first line, and between lines
 
 
 class _Lines:
@@ -19,4 +20,6 @@ class _Lines:
 
 def progress(items: Iterable[Item], what: str, total: int | None = None) -> Iterable[Item]:
     line = "{desc}: {n_fmt} of {total_fmt} after {elapsed}, about {remaining} left"
-    return tqdm(items, what, total, file=_Lines(), delay=15, mininterval=15, maxinterval=3600, bar_format=line)
+    # With `position`, one that runs inside another does not try to move the cursor.
+    pace = {"delay": _SECONDS, "mininterval": _SECONDS, "maxinterval": 3600}
+    return tqdm(items, what, total, file=_Lines(), position=0, bar_format=line, **pace)

@@ -13,7 +13,7 @@ from paintrace.methods.catalogue import BUILT_IN
 from paintrace.methods.lineup import lineup_of
 from paintrace.pipeline.data_jobs import DataJobs
 from paintrace.pipeline.named_jobs import add_named_files
-from paintrace.pipeline.plan import Files, Job, Needs, Plan, as_list, flat
+from paintrace.pipeline.plan import Files, Needs, Plan, as_list, flat
 from paintrace.pipeline.planner import Lengths, Planner
 from paintrace.pipeline.reading_jobs import add_reading
 from paintrace.pipeline.report_jobs import add_first_answer, add_reporting, checksums_of_files
@@ -23,7 +23,7 @@ from paintrace.study.settings import Study
 
 TYPICAL_FRAMES = {"unbc": 242, "biovid": 138, "lee": 450, "sheet": 300}  # before any recording is read
 # Snakemake starts the jobs of highest priority first. Within these ranks, that is the longest ones.
-_MAIN_METHOD, _MAY_FIND_A_MISTAKE = 10**6, 2 * 10**6
+_MAIN_METHOD, _QUICK_CHECKS = 10**6, 2 * 10**6
 
 
 def build_plan(study: Study, earlier_groups: Iterable[list[str]] = (), environment: str = "") -> Planner:
@@ -49,7 +49,7 @@ def build_plan(study: Study, earlier_groups: Iterable[list[str]] = (), environme
     first_answer = add_first_answer(jobs, methods)
     plan.targets = add_reporting(jobs) + flat(jobs.results) + first_answer
     add_named_files(jobs, read.subjects)
-    _set_priorities(plan, cohort, first_answer + as_list(jobs.results.get("model", [])))
+    _set_priorities(plan, first_answer + as_list(jobs.results.get("model", [])))
     planner.code.save()
     return planner
 
@@ -81,9 +81,10 @@ def _add_scoring(jobs: StudyJobs, methods: list[Method]) -> None:
     jobs.results.update(predict.outputs | metrics.outputs)
 
 
-def _set_priorities(plan: Plan, cohort: Job, main_results: list[str]) -> None:
+def _set_priorities(plan: Plan, main_results: list[str]) -> None:
     for job in plan.all_jobs():
         job.priority = min(round(job.needs.seconds), _MAIN_METHOD - 1)
+        if job.stage in ("cohort", "quality", "folds"):  # they are quick, and may show a leak before the heavy work
+            job.priority += _QUICK_CHECKS
     for job in plan.jobs_for(main_results):
         job.priority += _MAIN_METHOD
-    cohort.priority = _MAY_FIND_A_MISTAKE

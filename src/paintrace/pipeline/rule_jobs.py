@@ -3,6 +3,7 @@
 import math
 import sys
 from collections.abc import Callable
+from difflib import get_close_matches
 from typing import TYPE_CHECKING, Any
 
 from paintrace.pipeline.adapter import RESULTS, ancient
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
 
 SLOWER_MACHINE = 6  # times the estimate that a cluster job may take
 _SPARE_MINUTES, _SPARE_MEGABYTES = 5, 300
-_MOST_LISTED = 12
+_MOST_LISTED = 4
 
 
 def placed(paths: str | list[str]) -> str | list[str]:
@@ -74,15 +75,15 @@ class RuleJobs:
         return 1 if self._flow.host.submits_jobs else None
 
     def _job(self, wildcards: Any) -> Job:
-        job = self._jobs.get(job_key(self._stage, dict(wildcards.items())))
-        if job is None:
-            sys.exit(MESSAGE_START + self._not_planned())
-        return job
+        key = job_key(self._stage, dict(wildcards.items()))
+        if key not in self._jobs:
+            sys.exit(MESSAGE_START + self._not_planned(key))
+        return self._jobs[key]
 
-    def _not_planned(self) -> str:
-        names = [str(self._flow.host.results / job.written[0]) for job in self._jobs.values()]
-        message = f"The study {self._flow.plan.name} makes no such file with the rule `{self._stage}`."
-        if not names:
-            return f"{message} Its methods and settings do not use that rule."
-        more = [f"... and {len(names) - _MOST_LISTED:,} more"] if len(names) > _MOST_LISTED else []
-        return "\n  ".join([f"{message} Change its settings, or ask for one of these:", *names[:_MOST_LISTED], *more])
+    def _not_planned(self, key: str) -> str:
+        message = f"The settings of {self._flow.plan.name} give no such file (rule `{self._stage}`). Change them"
+        nearest = get_close_matches(key, self._jobs, _MOST_LISTED, cutoff=0)
+        if not nearest:
+            return f"{message}."
+        files = [str(self._flow.host.results / self._jobs[each].written[0]) for each in nearest]
+        return "\n  ".join([f"{message}, or ask for one such as:", *files])
