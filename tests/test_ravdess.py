@@ -40,9 +40,9 @@ def test_leave_one_actor_out_auc(shared_data, tmp_path):
     strong, sad = aucs("strong"), aucs("sad")
     assert strong["late_fusion"] == pytest.approx(0.68, abs=0.02)
     assert sad["late_fusion"] == pytest.approx(0.97, abs=0.02)
-    assert strong["fused"] >= 0.74
+    assert strong["fused"] >= 0.75
     assert sad["fused"] >= 0.98
-    assert aucs("strong", calibration="subject")["fused"] >= 0.86
+    assert aucs("strong", calibration="subject")["fused"] >= 0.88
 
 
 def test_speech_of_four_actors_against_song_of_the_others(shared_data, tmp_path):

@@ -93,6 +93,15 @@ def test_size_place_roll_and_mirroring_change_nothing(clip):
         np.testing.assert_allclose(describe(replace(clip, points=points)).statistics, expected, atol=1e-3)
 
 
+def test_any_axes_will_do_in_3d():
+    clip = simulate_cohort(subjects=1, sequences=1, frames=40, features="3d").recordings[0]
+    for seed, handedness in enumerate([1, -1, 1, -1]):
+        points = handedness * clip.points @ Rotation.random(random_state=seed).as_matrix() / 1000
+        np.testing.assert_allclose(
+            describe(replace(clip, points=points)).statistics, describe(clip).statistics, atol=1e-3
+        )
+
+
 def test_actions_follow_seconds_and_resist_jitter(clip):
     actions = facial_actions(clip).drop(columns="head_movement")
     jitter = np.random.default_rng(0).normal(0, 0.003 * np.ptp(clip.points[0, :, 0]), clip.points.shape)

@@ -1,6 +1,6 @@
 """Apply a saved model to new recordings."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
 from msgspec.structs import replace
@@ -9,6 +9,7 @@ from paintrace.datasets import marked_simulated
 from paintrace.errors import InputError, Problem, raise_problems
 from paintrace.evaluation.cohort import TOP, to_study_scale
 from paintrace.evaluation.conformal import bounds
+from paintrace.evaluation.keys import Row
 from paintrace.files.progress import progress
 from paintrace.methods.recommended.model import Model, ScoredWindow
 from paintrace.methods.recommended.windows import Window
@@ -17,7 +18,6 @@ from paintrace.recordings.read import ReadJob, read_outcome
 from paintrace.recordings.sample import Sample
 
 NOTICE = "Research software, not a medical device."
-Row = dict[str, str | float | bool | None]
 
 
 def columns_of(model: Model) -> list[str]:
@@ -85,36 +85,48 @@ def score_samples(
         raise InputError(
             f"This model uses `{model.calibration}` calibration, so it needs a sheet with a `subject` column."
         )
-    people: dict[str, list[Sample]] = {}
+    by_subject: dict[str, list[Sample]] = {}
     for sample in samples:
-        people.setdefault(sample.sequence if model.calibration == "none" else sample.subject, []).append(sample)
+        by_subject.setdefault(sample.sequence if model.calibration == "none" else sample.subject, []).append(sample)
     job = ReadJob([], model.about.features, replace(model.about.reading, **reading), fps=model.about.fps)
     rows: dict[str, list[Row]] = {}
     problems: list[str] = []
     with thread_map(threads) as parallel_map:
-        for own in progress(list(people.values()), "scoring"):  # one person's recordings are in memory at a time
-            windows, doubts = {}, {}
-            for sample in own:
-                try:
-                    windows[sample.sequence], doubts[sample.sequence] = _read(model, sample, job, window)
-                except InputError as error:
-                    problems.append(error.args[0])
-            if len(windows) < len(own):
-                continue
-            try:
-                scored = model.score_windows(windows, references, parallel_map)
-            except InputError as error:
-                problems.append(f"{own[0].subject or own[0].sequence} {error}")
-                continue
-            for sample in own:
-                notes = windows[sample.sequence][0].recording.notes
-                shared = _cells_of_sample(model, sample)
-                rows[sample.sequence] = [
-                    _row(model, shared, each, notes, doubts[sample.sequence])
-                    for each in scored.get(sample.sequence, [])
-                ]
+        for own in progress(list(by_subject.values()), "scoring"):  # one person's recordings are in memory at a time
+            scored, found = _score_subject(model, own, references, job, window, parallel_map)
+            rows |= scored
+            problems += found
     raise_problems(problems)
-    return [row for sample in samples for row in rows[sample.sequence]]
+    return [row for sample in samples for row in rows.get(sample.sequence, [])]
+
+
+def _score_subject(
+    model: Model,
+    own: list[Sample],
+    references: Collection[str],
+    job: ReadJob,
+    window: float | None,
+    parallel_map: Callable,
+) -> tuple[dict[str, list[Row]], list[str]]:
+    """The rows of each of their samples, or else the problems."""
+    windows, doubts, problems = {}, {}, []
+    for sample in own:
+        try:
+            windows[sample.sequence], doubts[sample.sequence] = _read(model, sample, job, window)
+        except InputError as error:
+            problems.append(error.args[0])  # a `Problem` stays one, so that repeats are worded once
+    if problems:
+        return {}, problems
+    try:
+        scored = model.score_windows(windows, references, parallel_map)
+    except InputError as error:
+        return {}, [f"{own[0].subject or own[0].sequence} {error}"]
+    rows = {}
+    for sample in own:
+        name, shared = sample.sequence, _cells_of_sample(model, sample)
+        notes = windows[name][0].recording.notes
+        rows[name] = [_row(model, shared, each, notes, doubts[name]) for each in scored.get(name, [])]
+    return rows, []
 
 
 def _read(model: Model, sample: Sample, job: ReadJob, window: float | None) -> tuple[list[Window], tuple[str, ...]]:

@@ -16,7 +16,7 @@ from paintrace.trajectories.regions import CustomRegions, used_points
 if TYPE_CHECKING:
     import pandas as pd
 
-SMOOTHING = 0.08  # seconds, against the tracker's jitter
+SMOOTHING = 0.07  # seconds, against the tracker's jitter
 HEAD_SMOOTHING = 0.1
 BLENDSHAPE_MILLIMETRES = 10  # about how far a whole blendshape moves the face
 ACTIONS = tuple(TITLES)
@@ -24,7 +24,7 @@ EYE_CLOSURE = ACTIONS.index("eye_closure")
 INDEX_VECTOR = np.array([INDEX_WEIGHTS.get(name, 0) for name in MEASURES])
 
 
-class Curves(NamedTuple):
+class ActionCurves(NamedTuple):
     """All that is measured on a recording, frame by frame."""
 
     layout: Layout  # of the points in use
@@ -36,7 +36,7 @@ class Curves(NamedTuple):
     units: dict[str, np.ndarray]  # the tracker's action units, from 0 to 1
 
 
-def curves_of(recording: Recording, regions: CustomRegions = None) -> Curves:
+def curves_of(recording: Recording, regions: CustomRegions = None) -> ActionCurves:
     """From the points if there are any, or else the blendshapes, or else the action units."""
     clock, units = Clock(recording.fps, recording.stretches), unit_shares(recording)
     indices, layout = used_points(recording.layout, regions)
@@ -57,7 +57,7 @@ def curves_of(recording: Recording, regions: CustomRegions = None) -> Curves:
     eyes_shut = without_brief_peaks(values[:, EYE_CLOSURE], clock, BLINK)
     index = np.nan_to_num(without_blinks(values, eyes_shut)) @ INDEX_VECTOR
     actions = np.column_stack([values, np.linalg.norm(speeds(head, clock), axis=1), index])
-    return Curves(layout, clock, actions, eyes_shut, head, shape, units)
+    return ActionCurves(layout, clock, actions, eyes_shut, head, shape, units)
 
 
 def without_blinks(actions: np.ndarray, eyes_shut: np.ndarray) -> np.ndarray:
@@ -116,7 +116,7 @@ def action_columns(recording: Recording) -> dict[str, np.ndarray]:
 def facial_actions(recording: Recording) -> "pd.DataFrame":
     """Measure named movements of the face in each frame.
 
-    The face is first turned to the front and brought to one size, and each measure is smoothed over 0.08 s. A measure
+    The face is first turned to the front and brought to one size, and each measure is smoothed over 0.07 s. A measure
     grows by about 1 in a strong action. On points its 0 is a generic face at rest, so a person's own rest lies above or
     below it. These measures are not FACS codes.
 

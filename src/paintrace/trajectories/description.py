@@ -16,7 +16,7 @@ import numpy as np
 
 from paintrace.recordings.layouts import UNIT_NAMES, Layout
 from paintrace.recordings.recording import Recording
-from paintrace.trajectories.actions import ACTIONS, Curves, curves_of, without_blinks
+from paintrace.trajectories.actions import ACTIONS, ActionCurves, curves_of, without_blinks
 from paintrace.trajectories.filters import Clock, smoothed, speeds
 from paintrace.trajectories.measures import MEASURES, PAIN_INDEX, region_of
 from paintrace.trajectories.regions import CustomRegions
@@ -145,7 +145,7 @@ def _symmetric(shape: np.ndarray, layout: Layout) -> np.ndarray:
     return values.reshape(len(shape), -1)
 
 
-def _of_units(curves: Curves) -> np.ndarray:
+def _of_units(curves: ActionCurves) -> np.ndarray:
     statistics = np.full((3, len(UNIT_NAMES)), np.nan)
     if names := [name for name in UNIT_NAMES if name in curves.units]:
         values = smoothed(np.column_stack([curves.units[name] for name in names]), curves.clock, SMOOTHING)

@@ -42,7 +42,7 @@ def frontal(points: np.ndarray, layout: Layout) -> Frontal:
     some = seen[:: 1 + len(seen) // SHAPE_FRAMES]
     generic = _generic_shape(some.mean(axis=0), layout)
     generic -= generic[anchors].mean(axis=0)
-    if seen.shape[2] == 2 and np.linalg.det(some.mT @ generic[:, :2]).sum() < 0:
+    if np.linalg.det(some.mT @ generic[:, : seen.shape[2]]).sum() < 0:
         seen[..., 0] *= -1  # a mirror image that kept the points' numbers; `some` is a view of it
     # The person's own shape fits better than the generic one, so that a turn of the head is less often misread.
     own = generic.copy()
@@ -73,8 +73,11 @@ def _turned(seen: np.ndarray, shape: np.ndarray, anchors: list[int]) -> tuple[np
 
 
 def _pose_in_3d(seen: np.ndarray, shape: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Procrustes. It may reflect, since a mirror image that keeps the points' numbers is still the same face."""
+    """The rotations and sizes under which `shape` best matches each frame (Kabsch)."""
     left, values, right = np.linalg.svd(seen.mT @ shape)
+    reflects = np.linalg.det(left @ right) < 0
+    left[reflects, :, 2] *= -1
+    values[reflects, 2] *= -1
     return left @ right, _positive(values.sum(axis=1) / _positive(np.sum(shape**2)))
 
 

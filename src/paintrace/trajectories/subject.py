@@ -75,11 +75,11 @@ def load_subject(path: PathLike, faces: Collection[str] | None = None) -> Subjec
 
 def load_descriptions(paths: Iterable[PathLike], features: str) -> tuple[list[dict[str, Description]], Layout]:
     """Each subject's descriptions by sequence, from the files with these features, and the layout of their points."""
-    people, layouts = [], []
+    by_subject, layouts = [], []
     for path in paths:
         with open_arrays(path, Index) as (index, arrays):
             if index.features == features and index.layout is not None:
                 fields = [arrays[field] for field in Description._fields]
-                people.append(dict(zip(index.sequences, map(Description, *fields), strict=True)))
+                by_subject.append(dict(zip(index.sequences, map(Description, *fields), strict=True)))
                 layouts.append(index.layout)
-    return people, layouts[0]
+    return by_subject, layouts[0]

@@ -14,7 +14,7 @@ from paintrace.methods.recommended.about import About, is_other_tracker
 from paintrace.methods.recommended.familiarity import Familiarity, fit_familiarity
 from paintrace.methods.recommended.fit import Fit, by_part, fit_table, parts_of
 from paintrace.methods.recommended.held import with_held_grimaces
-from paintrace.methods.recommended.inputs import Inputs, Person
+from paintrace.methods.recommended.inputs import Inputs, Described
 from paintrace.methods.recommended.model import Model, Score
 from paintrace.methods.recommended.reasons import reasons_for, usual_rises
 from paintrace.recordings.recording import Recording
@@ -106,10 +106,10 @@ class Labelled(NamedTuple):
 
 
 def train_model(
-    about: About, inputs: Inputs, people: Sequence[Person], references: Collection[str], labelled: Labelled
+    about: About, inputs: Inputs, by_subject: Sequence[Described], references: Collection[str], labelled: Labelled
 ) -> ActionModel:
-    """`people` may hold further recordings, which count towards their baselines alone."""
-    by_name = {name: description for person in people for name, description in person.items()}
+    """`by_subject` may hold further recordings, which count towards their baselines alone."""
+    by_name = {name: description for person in by_subject for name, description in person.items()}
     descriptions = [by_name[name] for name in labelled.sequences]
     seconds = [description.seconds for description in descriptions]
     header = ActionAbout(
@@ -120,6 +120,6 @@ def train_model(
         window=float(np.median(seconds)),
         longest=float(FAR_LONGER * np.quantile(seconds, 0.9)),
     )
-    table = inputs.table(people, references, labelled.sequences)
+    table = inputs.table(by_subject, references, labelled.sequences)
     fit = fit_table(table, inputs.columns(about.used_layout), labelled.labels, labelled.subjects, about.coverage)
     return ActionModel(header, fit, fit_familiarity(descriptions, labelled.subjects), usual_rises(descriptions))

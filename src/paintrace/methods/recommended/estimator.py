@@ -116,16 +116,16 @@ class RecommendedRegressor(RegressorMixin, BaseEstimator):
             simulated=False,
         )
         names = [f"X[{number}]" for number in range(len(X))]
-        people: dict[object, dict[str, Description]] = {}
+        by_subject: dict[object, dict[str, Description]] = {}
         for name, subject, recording in zip(names, subjects, recordings, strict=True):
             with blamed(name):
                 require_enough_frames(recording)
-                people.setdefault(subject, {})[name] = describe(in_form_of(about, recording))
-        if self.calibration == "subject" and (alone := [str(key) for key, own in people.items() if len(own) == 1]):
+                by_subject.setdefault(subject, {})[name] = describe(in_form_of(about, recording))
+        if self.calibration == "subject" and (alone := [str(key) for key, own in by_subject.items() if len(own) == 1]):
             raise InputError(f"`subject` calibration would compare one recording with itself, for {some_of(alone)}.")
         inputs = Inputs(calibration=self.calibration, use_length=settings.use_length)
         labelled = Labelled(names, subjects, to_model_scale(labels, about.scale))
-        self.model_ = train_model(about, inputs, list(people.values()), (), labelled)
+        self.model_ = train_model(about, inputs, list(by_subject.values()), (), labelled)
         return self
 
     def predict(self, X: Recordings, groups: ArrayLike | None = None) -> np.ndarray:

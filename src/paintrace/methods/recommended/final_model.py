@@ -25,7 +25,7 @@ class ModelJob(Struct, frozen=True):
 def write_model(job: ModelJob, cohort: PathLike, trajectories: Sequence[PathLike], model: PathLike) -> None:
     roster, method = load_roster(cohort), decode_part(job.method)
     assert isinstance(method, Recommended)
-    people, layout = load_descriptions(trajectories, method.features)
+    by_subject, layout = load_descriptions(trajectories, method.features)
     everyone, labels = cohort_and_labels(roster)
     own = ~everyone.external
     labelled = Labelled(
@@ -34,7 +34,7 @@ def write_model(job: ModelJob, cohort: PathLike, trajectories: Sequence[PathLike
     about = About(
         paintrace_model=VERSION,
         layout=layout.name,
-        dimensions=int(next(iter(people[0].values())).dimensions),
+        dimensions=int(next(iter(by_subject[0].values())).dimensions),
         regions=job.regions,
         reading=replace(job.reading, image_size=None, column_order=None),  # those describe the training files
         label=roster.label_name,
@@ -42,4 +42,4 @@ def write_model(job: ModelJob, cohort: PathLike, trajectories: Sequence[PathLike
         coverage=method.ridges.coverage,
         simulated=roster.simulated,
     )
-    train_model(about, method.ridges.inputs, people, set(roster.references), labelled).save(model)
+    train_model(about, method.ridges.inputs, by_subject, set(roster.references), labelled).save(model)

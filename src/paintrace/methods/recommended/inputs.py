@@ -14,7 +14,7 @@ from paintrace.trajectories.description import WINCE, Description, Statistic, st
 
 CLIP_LENGTH = "clip_length"  # a block, and a part that is no region
 PLAIN_WINCE = "plain_wince"
-Person = Mapping[str, Description]  # one subject's recordings, by sequence
+Described = Mapping[str, Description]  # one subject's recordings, by sequence
 
 
 class Block(NamedTuple):
@@ -44,19 +44,21 @@ class Inputs(Struct, frozen=True, kw_only=True):
             columns.append(Statistic(CLIP_LENGTH, CLIP_LENGTH))
         return columns
 
-    def rows(self, person: Person, references: Collection[str]) -> dict[str, np.ndarray]:
+    def rows(self, own: Described, references: Collection[str]) -> dict[str, np.ndarray]:
         """For each of one person's recordings."""
-        rows = calibrated({name: each.statistics for name, each in person.items()}, self.calibration, references)
-        for name, description in person.items():
+        rows = calibrated({name: each.statistics for name, each in own.items()}, self.calibration, references)
+        for name, description in own.items():
             if self.calibration != "none":
                 rows[name] = np.append(rows[name], description.statistics[: len(INDEX_VECTOR)])
             if self.use_length:
                 rows[name] = np.append(rows[name], np.log(description.seconds))
         return rows
 
-    def table(self, people: Iterable[Person], references: Collection[str], sequences: Iterable[str]) -> np.ndarray:
+    def table(
+        self, by_subject: Iterable[Described], references: Collection[str], sequences: Iterable[str]
+    ) -> np.ndarray:
         """(sequences, columns)."""
-        rows = {name: row for person in people for name, row in self.rows(person, references).items()}
+        rows = {name: row for own in by_subject for name, row in self.rows(own, references).items()}
         return np.array([rows[name] for name in sequences])
 
 

@@ -33,8 +33,11 @@ class FusedRidges(Learner, frozen=True, kw_only=True):
 
     def outputs(self, data: Data, trainings: Sequence[Training]) -> Iterable[np.ndarray]:
         """For each row: the prediction, its interval's half width, and each part's spread over the training rows."""
-        people, layout = load_descriptions(data.trajectory_files, self.features)
-        table, columns = self.inputs.table(people, data.references, data.cohort.sequences), self.inputs.columns(layout)
+        by_subject, layout = load_descriptions(data.trajectory_files, self.features)
+        table, columns = (
+            self.inputs.table(by_subject, data.references, data.cohort.sequences),
+            self.inputs.columns(layout),
+        )
         for training in progress(trainings, "recommended"):
             seen, new = training.seen, table[training.held_out]
             fit = fit_table(table[seen], columns, training.labels[seen], data.cohort.subjects[seen], self.coverage)

@@ -140,14 +140,14 @@ class Model(ABC):
         if not len(subjects) == len(marks) == count:
             raise InputError(f"`groups` and `references` need an entry for each of the {count} recordings.")
         names = [f"recordings[{number}]" for number in range(count)]
-        people: dict[Hashable, dict[str, list[Window]]] = {}
+        by_subject: dict[Hashable, dict[str, list[Window]]] = {}
         for name, subject, recording in zip(names, subjects, recordings, strict=True):
             with blamed(name):
                 as_assumed = bool(np.isclose(recording.fps, self.about.fps, rtol=0.01))
-                people.setdefault(subject, {})[name] = self.cut(recording, None, as_assumed)
+                by_subject.setdefault(subject, {})[name] = self.cut(recording, None, as_assumed)
         marked = {name for name, mark in zip(names, marks, strict=True) if mark}
         highest = {}
-        for subject, person in people.items():
+        for subject, person in by_subject.items():
             with blamed(f"Subject {subject}"):
                 for name, windows in self.score_windows(person, marked).items():
                     highest[name] = max((each.score for each in windows), key=lambda score: score.prediction)
