@@ -14,7 +14,7 @@ from paintrace.methods.recommended.about import About, is_other_tracker
 from paintrace.methods.recommended.familiarity import Familiarity, fit_familiarity
 from paintrace.methods.recommended.fit import Fit, by_part, fit_table, parts_of
 from paintrace.methods.recommended.held import with_held_grimaces
-from paintrace.methods.recommended.inputs import Inputs, Described
+from paintrace.methods.recommended.inputs import Described, Inputs
 from paintrace.methods.recommended.model import Model, Score
 from paintrace.methods.recommended.reasons import reasons_for, usual_rises
 from paintrace.recordings.recording import Recording
