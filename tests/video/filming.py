@@ -10,7 +10,7 @@ from PIL import Image
 CLIPS = "bbaf2n brbk7n id2_vcd_swwp2s lbax4n lbbc2a lrwp9a lwbsza pwij3p sbia1a sbwe5n swiz3n"
 TICKS = 600  # a second, as in an iPhone's files
 _OPTIONS = {
-    "libx264": {"crf": "14", "preset": "ultrafast", "x264-params": "bframes=3:keyint=12"},
+    "libx264": {"crf": "14", "preset": "ultrafast", "x264-params": "bframes=3"},
     "libx265": {"crf": "14", "preset": "ultrafast", "x265-params": "log-level=none:pools=none:frame-threads=1"},
 }
 
@@ -33,6 +33,7 @@ def write_video(
         stream.pix_fmt, stream.codec_context.thread_count = pixels, 1
         if codec not in _OPTIONS:
             stream.codec_context.qmin, stream.codec_context.qmax, stream.bit_rate = 2, 3, 5_000_000
+        stream.codec_context.gop_size = 12
         tick = 1 / Fraction(fps) if times is None else Fraction(1, TICKS)
         stream.codec_context.time_base = tick
         if display:

@@ -10,6 +10,7 @@ from PIL import Image
 from video.filming import counting, write_images, write_video
 
 from paintrace.errors import InputError
+from paintrace.video import limits
 from paintrace.video.clips import open_clip
 from paintrace.video.estimate import estimate
 from paintrace.video.kinds import is_video
@@ -42,7 +43,7 @@ def test_the_wanted_frames_come_with_their_own_pictures(tmp_path, name, codec):
     pictures = counting(60, side=64)
     pictures[:, 32:] = rng.integers(256, size=(60, 32, 64, 3))  # or FFmpeg's MPEG writer packs frames and misplaces one
     path = write_video(tmp_path / name, pictures, fps=30, codec=codec)
-    for first, end, stride in [(0, 60, 1), (0, 60, 2), *rng.integers([0, 40, 1], [30, 61, 6], (8, 3))]:
+    for first, end, stride in [(0, 60, 1), (0, 60, 2), (56, 60, 1), *rng.integers([0, 40, 1], [30, 61, 6], (8, 3))]:
         wanted = Wanted(start=first / 30, end=end / 30, fps=30 / stride)
         times, numbers = shown(path, wanted)
         assert numbers == list(range(first, end, stride))
@@ -98,3 +99,16 @@ def test_previews_are_small_upright_and_timed(tmp_path):
     result = previews(write_video(tmp_path / "a.mp4", stored, display=(90, True)), Wanted(fps=12.5), longest_side=48)
     assert (result.width, result.height, result.times) == (64, 96, [0, 0.08])
     assert np.abs(np.asarray(Image.open(io.BytesIO(result.jpegs[1])), float) - upright[0, ::2, ::2]).mean() < 8
+
+
+@pytest.mark.parametrize(("name", "codec"), CODINGS)
+def test_a_late_start_decodes_little_of_what_comes_before(tmp_path, monkeypatch, name, codec):
+    pictures = np.concatenate([counting(60, side=64)] * 6)
+    pictures[:, 32:] = np.random.default_rng(0).integers(256, size=(360, 32, 64, 3))
+    path = write_video(tmp_path / name, pictures, fps=30, codec=codec)
+    decoded = []
+    monkeypatch.setattr(limits, "check_picture", lambda *size: decoded.append(size))
+    times, numbers = shown(path, Wanted(start=11, end=11.2))
+    assert numbers == list(range(30, 36))
+    assert_allclose(times, 11 + np.arange(6) / 30, atol=0.001)
+    assert len(decoded) < 120

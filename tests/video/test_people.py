@@ -61,3 +61,21 @@ def test_a_larger_face_that_passes_by(clips, speaker, tmp_path):
     visitor[:10] = visitor[20:] = 60
     path = write_video(tmp_path / "a.mp4", np.concatenate([speaker[0][:30], visitor], axis=2))
     assert frames_with_the_patient(path, speaker[1]) == [*range(30)]
+
+
+def test_a_lone_patient_who_comes_back_elsewhere(speaker, tmp_path):
+    pictures = np.pad(speaker[0][:24], [(0, 0), (0, 0), (0, 300), (0, 0)], constant_values=60)
+    pictures[4:8] = 60
+    pictures[8:] = np.roll(pictures[8:], 300, axis=2)
+    expected = speaker[1].copy()
+    expected[8:, :, 0] += 300
+    path = write_video(tmp_path / "a.mp4", pictures)
+    assert frames_with_the_patient(path, expected) == [*range(4), *range(8, 24)]
+    assert Tracker().track(path).header.notes == []
+
+
+def test_a_clinician_who_steps_into_the_hidden_patients_place(scene, speaker, tmp_path):
+    scene[5:, :, :360] = 60
+    for frame in range(8, 24):
+        scene[frame] = np.roll(scene[frame], -min(30 * (frame - 7), 340), axis=1)
+    assert frames_with_the_patient(write_video(tmp_path / "a.mp4", scene[:24]), speaker[1]) == [*range(5)]

@@ -138,3 +138,9 @@ def test_random_damage_gives_frames_or_a_message(tmp_path, name, codec):
         except InputError:
             refused += 1
     assert 0 < refused < 60
+
+
+def test_files_that_were_joined(clips, tmp_path):
+    (tmp_path / "a.mpg").write_bytes((clips / "bbaf2n.mpg").read_bytes() * 2)
+    with pytest.raises(InputError, match="has times that go back"):
+        decode(tmp_path / "a.mpg")

@@ -96,6 +96,13 @@ class People:
                 numbers[face] = number
         return numbers
 
+    def take_second_for_first(self) -> None:
+        """Of two people so far, the second has turned out to be the first, in another place."""
+        first, second = self._people
+        first.place = second.place
+        first.frames_seen += second.frames_seen
+        self._people = [first]
+
     def may_be_chosen(self, number: int) -> bool:
         """False for good if somebody who was there at the start started larger."""
         return self._people[number].first_size >= max(each.first_size for each in self._people if each.from_start)

@@ -17,6 +17,7 @@ from paintrace.video.cut_off import CUT_OFF, stated_size
 # FFmpeg goes by content, and some of its formats are lists of other files and of addresses. So it gets an open file,
 # only formats that hold their own pictures, and no protocol with which to open anything.
 _CONFINED = {"format_whitelist": "mov,matroska,avi,mpeg,mpegts,mpegvideo,asf", "protocol_whitelist": "none"}
+_MOST_REORDERING_SECONDS = 2
 
 
 @contextmanager
@@ -55,23 +56,33 @@ class Contents:
     """What a pass over the file shows, without decoding."""
 
     stamps: np.ndarray  # (frames,), rising, in units of the stream's time base
+    key_stamps: list[int]  # of the frames at which decoding can begin
     exact: bool  # whether each packet's stamp is that of the frame in it
+
+
+def stamp_of(packet: av.Packet) -> int | None:
+    return packet.dts if packet.pts is None else packet.pts
 
 
 def survey(container: InputContainer, stream: av.VideoStream) -> Contents:
     """List the frames, and refuse a file that ends in the middle of one."""
     stamps: list[int] = []
+    key_stamps = []
     exact = container.format.name.startswith(("mov", "matroska"))
     is_last_short = False
     for packet in container.demux():
-        stamp = packet.dts if packet.pts is None else packet.pts
+        stamp = stamp_of(packet)
         if stamp is None or not packet.size:
             continue
         is_last_short = packet.is_corrupt
         if packet.stream_index == stream.index and not packet.is_discard:
             exact = exact and packet.pts is not None
+            if stamps and (stamps[-1] - stamp) * packet.time_base > _MOST_REORDERING_SECONDS and not exact:
+                raise InputError("has times that go back, as when files are joined. Give each part as a recording.")
             stamps.append(stamp)
+            if packet.is_keyframe:
+                key_stamps.append(stamp)
             limits.check_length(0, len(stamps))
     if not stamps or is_last_short:
         raise InputError(CUT_OFF)
-    return Contents(np.unique(stamps), exact)
+    return Contents(np.unique(stamps), key_stamps, exact)

@@ -8,6 +8,7 @@ import numpy as np
 
 from paintrace.recordings.people import People, places_of
 from paintrace.video.detector import Detector, tiles, whole
+from paintrace.video.likeness import Likeness
 from paintrace.video.mesh import Face, Mesh
 from paintrace.video.picture import Picture, Square
 
@@ -37,6 +38,8 @@ class Follower:
         self._in_view: dict[int, _Sighting] = {}
         self._candidate_squares: dict[int, Square] = {}  # where each was last seen
         self._last_search = self._first_seen = -math.inf
+        self._first_person = Likeness()
+        self._has_seen_several = False  # faces at once
 
     def see(self, picture: Picture, time: float) -> dict[int, np.ndarray]:
         """The points of each candidate in this picture, by the person's number."""
@@ -51,6 +54,7 @@ class Follower:
             self._first_seen = time
         places = [places_of(each.face.points[np.newaxis])[0] for each in sightings]
         self._in_view = dict(zip(self.people.see(places), sightings, strict=True))
+        self._know_lone_face(picture, time)
         candidates = {
             person: sighting.face
             for person, sighting in self._in_view.items()
@@ -59,11 +63,27 @@ class Follower:
         self._candidate_squares |= {person: face.square for person, face in candidates.items()}
         return {person: face.points for person, face in candidates.items()}
 
+    def _know_lone_face(self, picture: Picture, time: float) -> None:
+        """In a table, a lone face is the first person's wherever it comes back. Here it must also look like theirs."""
+        self._has_seen_several = self._has_seen_several or len(self._in_view) > 1
+        if self._has_seen_several or not self._in_view:
+            return
+        ((person, sighting),) = self._in_view.items()
+        if person == 0 and time in (self._first_seen, self._last_search):
+            self._first_person.remember(picture, sighting.face)
+        is_second = person == 1 and len(self.people) == 2
+        if is_second and sighting.time == time and self._first_person.fits(picture, sighting.face):
+            self.people.take_second_for_first()
+            self._in_view = {0: sighting}
+            self._candidate_squares.pop(1, None)
+
     def _followed(self, picture: Picture, time: float) -> list[_Sighting]:
         """The faces of the frame before that are still there."""
         sightings: list[_Sighting] = []
+        bystanders = self._in_view.keys() - self._candidate_squares.keys()
+        are_alone = len(bystanders) == len(self._in_view)  # then one might step into the patient's place unseen
         for person, last in self._in_view.items():
-            if person not in self._candidate_squares and time < last.time + _BYSTANDER_SECONDS:
+            if person in bystanders and not are_alone and time < last.time + _BYSTANDER_SECONDS:
                 _add(last, sightings)
             elif face := self._mesh.follow(picture, last.face):
                 _add(_Sighting(face, time), sightings)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import dropwhile, islice
 from pathlib import Path
 
 import av
@@ -11,11 +12,13 @@ from av.container import InputContainer
 from paintrace.errors import InputError
 from paintrace.video import limits
 from paintrace.video.clips import Frame
-from paintrace.video.container import Contents, open_container, stated_duration, survey
+from paintrace.video.container import Contents, open_container, stamp_of, stated_duration, survey
 from paintrace.video.cut_off import CUT_OFF, states_its_size
 from paintrace.video.wanted import Selection, Wanted
 
-_USUAL_FPS = 30.0  # only for a first estimate, where a header has no rate
+_USUAL_FPS = 30.0  # only for a first estimate, where a header has no camera's rate
+_FASTEST_FPS = 500
+_MOST_DELAYED_FRAMES = 17  # that a decoder takes in until it gives one out
 _FINE_SIDE = 720
 _SECONDS_PER_PIXEL = 1.8e-9
 _SECONDS_PER_BIT = 1.2e-8
@@ -41,7 +44,8 @@ class VideoFile:
             )
         self._tick = float(stream.time_base)  # the unit of the stamps, in seconds
         self.pixel_aspect = float(stream.sample_aspect_ratio or 1)
-        self._period = 1 / float(stream.average_rate or stream.guessed_rate or _USUAL_FPS)
+        rate = float(stream.average_rate or stream.guessed_rate or 0)
+        self._period = 1 / (rate if 0 < rate <= _FASTEST_FPS else _USUAL_FPS)
         self.fps: float | None = 1 / self._period
         self.duration = stated_duration(container, stream)
         limits.check_length(self.duration, stream.frames)
@@ -88,7 +92,7 @@ class VideoFile:
             limits.check_picture(pixels.width, pixels.height)
             # Frames are coded as changes to others, so damage lasts until the next key frame.
             is_damaged = pixels.is_corrupt or (is_damaged and not pixels.key_frame)
-            stamp = self._stamp_of(pixels, contents)
+            stamp = self._shown_at(pixels, contents)
             if stamp is None:  # as for the last frames of an AVI
                 time += self._period
             else:
@@ -98,7 +102,7 @@ class VideoFile:
         if is_damaged and not states_its_size(self._container):  # then this is the only sign
             raise InputError(CUT_OFF)
 
-    def _stamp_of(self, pixels: av.VideoFrame, contents: Contents) -> int | None:
+    def _shown_at(self, pixels: av.VideoFrame, contents: Contents) -> int | None:
         if contents.exact:
             return pixels.pts
         if self._container.format.name == "avi":  # it stores only the times of decoding, and FFmpeg misplaces the rest
@@ -109,20 +113,33 @@ class VideoFile:
         """None stands for a packet that the decoder refuses."""
         decoder = self._stream.codec_context
         decoder.thread_count = 1  # clips run side by side
+        decoder.options = {"max_pixels": str(limits.MOST_PIXELS)}
         if min(self.width, self.height) >= _FINE_SIDE:
             # Smoothing the edges of blocks is a tenth of decoding. In frames that no other refers to, and that the
             # network sees shrunk, leaving it out hardly moves the points.
             decoder.options |= {"skip_loop_filter": "noref"}
-        if contents.exact and needed[0] > contents.stamps[0]:
-            self._container.seek(needed[0], stream=self._stream)
-        is_needed = set(needed).__contains__
-        for packet in self._container.demux(self._stream):
+        needed_stamps = set(needed)
+        for packet in self._packets(contents, needed[0]):
             if contents.exact:  # an unwanted frame is decoded only if others refer to it
-                decoder.skip_frame = "DEFAULT" if is_needed(packet.pts) else "NONREF"
+                decoder.skip_frame = "DEFAULT" if packet.pts in needed_stamps else "NONREF"
             try:
                 yield from decoder.decode(packet)
             except av.InvalidDataError:
                 yield None
+
+    def _packets(self, contents: Contents, first_needed: int) -> Iterator[av.Packet]:
+        """From a key frame before the first needed one. If stamps are not exact, also the first few, for the origin."""
+        lead = 0 if contents.exact else _MOST_DELAYED_FRAMES
+        margin = lead * self._period / self._tick
+        earliest, latest = contents.stamps[0] + 2 * margin, first_needed - margin
+        resume = max((stamp for stamp in contents.key_stamps if earliest < stamp <= latest), default=None)
+        packets = self._container.demux(self._stream)
+        if resume is not None:
+            yield from islice(packets, lead)
+            self._stream.codec_context.flush_buffers()
+            yield from dropwhile(lambda packet: stamp_of(packet) != resume, packets)
+        else:
+            yield from packets
 
 
 def _usual_step(steps: np.ndarray) -> float:
