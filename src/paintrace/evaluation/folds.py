@@ -64,7 +64,7 @@ class SavedFits:
             test_rows = np.flatnonzero(experiment.rows_of(split.test))
             scored = [(inner.held_out, experiment.rows_of(inner.scored)) for inner in split.inner]
             picks = [(held, rows[experiment.rows_of(held)]) for held, rows in scored if rows.any()]
-            if split.test and not len(test_rows):
+            if not len(test_rows):
                 continue
             if not picks:
                 raise InputError(
@@ -72,7 +72,7 @@ class SavedFits:
                 )
             rows = np.concatenate([np.flatnonzero(rows) for _, rows in scored])
             validation = [np.concatenate([each[held][pick] for held, pick in picks]) for each in outputs]
-            test = [each[split.test] for each in outputs] if split.test else [each[:0] for each in validation]
+            test = [each[split.test] for each in outputs]
             yield Placed(
                 number,
                 Fold(validation, labels[rows], experiment.cohort.subjects[rows], test),

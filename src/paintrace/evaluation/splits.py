@@ -11,7 +11,6 @@ from paintrace.errors import InputError
 
 Subjects = frozenset[str]
 EXTERNAL = "external"
-FINAL = "final"  # tests nobody: it tunes the saved model
 MOST_INNER_FOLDS = 40  # pairs of folds grow as the square
 INNER_FOLDS_OF_A_SPLIT = 3
 
@@ -87,7 +86,7 @@ def _runs(items: Sequence, count: int) -> list[Sequence]:
 
 
 def _test_sets(name: str, order: list[str], external: Sequence[str]) -> list[Subjects]:
-    if name in (EXTERNAL, FINAL):
+    if name == EXTERNAL:
         return [frozenset(external)]
     if name == "splits":
         return [frozenset(order[: max(round(len(order) / 4), 1)])]

@@ -47,11 +47,6 @@ class Learner(Struct, frozen=True, kw_only=True):
     def kernel(self) -> Spec | None:
         return None
 
-    @property
-    def pool_prototypes(self) -> int | None:
-        """How many prototypes it picks, if its kernel is against a pool."""
-        return None
-
     def extra_labels(self) -> tuple[str, ...]:
         return ()
 

@@ -28,20 +28,20 @@ class Data:
     def kernels(self, spec: GramSpec) -> Kernels:
         return Kernels(spec, self.block_files, self.cohort.sequences.tolist())
 
-    def people(self, features: str, faces: Collection[str] | None = None) -> list[SubjectFaces]:
+    def subject_faces(self, features: str, faces: Collection[str] | None = None) -> list[SubjectFaces]:
         paths = (path for path in self.trajectory_files if load_header(path, Index).features == features)
-        return [person for path in paths if (person := load_subject(path, faces))]
+        return [subject for path in paths if (subject := load_subject(path, faces))]
 
     def summaries(self, features: str, calibration: Calibration) -> np.ndarray:
         """(rows, 3, points, d)."""
         found: dict[str, np.ndarray] = {}
-        for person in self.people(features, ()):
-            found |= calibrated(person.summaries, calibration, self.references)
+        for subject in self.subject_faces(features, ()):
+            found |= calibrated(subject.summaries, calibration, self.references)
         return np.array([found[name] for name in self.cohort.sequences])
 
     def faces(self, features: str) -> list[np.ndarray]:
         """Each (frames, points, d), centred and at unit size."""
-        found = {name: face for person in self.people(features) for name, face in person.faces.items()}
+        found = {name: face for subject in self.subject_faces(features) for name, face in subject.faces.items()}
         return [found[name].points for name in self.cohort.sequences]
 
     def frames(self, features: str) -> list[Frames]:

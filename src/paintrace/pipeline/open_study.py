@@ -48,15 +48,15 @@ class StudyData:
         list of ndarray of shape (frames, 2 * points, d)
             Each frame's points, and under them their velocities.
         """
-        people = self._data.people(self.features)
-        known = [*people[0].layout.regions, WHOLE_FACE]
+        subjects = self._data.subject_faces(self.features)
+        known = [*subjects[0].layout.regions, WHOLE_FACE]
         if region not in known:
             raise InputError(f"There is no region {region!r}. Use one of {', '.join(known)}.")
         spec = GramSpec(
             features=self.features, channels=(region,), sigmas=(), step=step_of(sampling), smoothing=smoothing
         )
-        names = (name for person in people for name in person.faces)
-        found = dict(zip(names, next(spec.channels_of(people)).sequences, strict=True))
+        names = (name for subject in subjects for name in subject.faces)
+        found = dict(zip(names, next(spec.channels_of(subjects)).sequences, strict=True))
         return [found[name] for name in self.sequences]
 
     def kernel(

@@ -42,7 +42,7 @@ class StudyJobs:
         first, uses = learners[0], {learner.uses for learner in learners}
         files: Files = {}
         if spec := first.kernel():
-            files["blocks"] = self.data.blocks(spec, first.pool_prototypes)
+            files["blocks"] = self.data.blocks(spec)
         if "trajectories" in uses:
             files["trajectories"] = self.trajectories(first.features)
         if "frames" in uses:

@@ -2,22 +2,20 @@
 
 import numpy as np
 
-from paintrace.errors import MissingFeatureError
 from paintrace.recordings.layouts import ARKIT1220
 from paintrace.recordings.recording import Recording
+from paintrace.trajectories.action_units import every_unit
 
 
 def frame_features(recording: Recording) -> np.ndarray:
-    """(frames, features) in float32, from the points if there are any, otherwise the blendshapes.
+    """(frames, features) in float32, from the points if there are any, else the blendshapes, else the action units.
 
     2D points are scaled to each frame's bounding box and followed by their confidences, if any.
     3D points are centred frame by frame, except ARKit's mesh, which is already relative to the head.
     """
     points = recording.points
     if points is None:
-        if recording.blendshape_values is None:
-            raise MissingFeatureError("The recording has neither points nor blendshapes.")
-        features = recording.blendshape_values
+        features = every_unit(recording) if recording.blendshape_values is None else recording.blendshape_values
     elif points.shape[2] == 2:
         features = _in_bounding_box(points).reshape(len(points), -1)
         if recording.confidences is not None:
