@@ -7,8 +7,11 @@ from kernel.shapes import assert_matches_literal, faces
 
 from paintrace import log_gak
 from paintrace.kernel import alignment, band
-from paintrace.kernel.formulas import NEAR, shortfall
-from paintrace.kernel.tile import COLUMNS
+from paintrace.kernel.band import DEEP_WALK, WALK, WIDE
+from paintrace.kernel.costs import empty_tile
+from paintrace.kernel.features import encode
+from paintrace.kernel.formulas import NEAR, near_local_kernel
+from paintrace.kernel.sweep import sweep
 
 
 @pytest.fixture
@@ -16,11 +19,12 @@ def verdicts(monkeypatch):
     """Each band that is tried, and which of its sequences it certified."""
     found = []
 
-    def certified(tried, logs):
-        found.append((tried, band.certified(tried, logs)))
-        return found[-1][1]
+    def watched(encoding, sequences, partners, tile, tried):
+        swept = sweep(encoding, sequences, partners, tile, tried)
+        found.append((tried, band.certified(*swept)))
+        return swept
 
-    monkeypatch.setattr(alignment, "certified", certified)
+    monkeypatch.setattr(alignment, "sweep", watched)
     return found
 
 
@@ -48,8 +52,8 @@ def test_a_wrong_guess_is_caught(strength, verdicts, monkeypatch):
     rng = np.random.default_rng(1)
     early, late = (with_one_expression(rng, 1, 150, onset, strength) for onset in (0.1, 0.9))
     assert_matches_literal([early], [late], [0.7])
-    assert verdicts
-    assert all(tried.half_widths[0] < 50 and not passed[0] for tried, passed in verdicts)
+    tried, passed = verdicts[0]
+    assert tried.half_widths[0] < 50 and not passed[0]
 
 
 def test_like_faces_need_only_a_band(verdicts):
@@ -57,59 +61,38 @@ def test_like_faces_need_only_a_band(verdicts):
     found = log_gak(sequences, sigmas=0.7)
     np.testing.assert_allclose(found, literal.log_gak(sequences, sequences, [0.7]), atol=1e-4, rtol=0)
     [(tried, passed)] = verdicts
-    assert passed.all() and tried.walks.all() and tried.half_widths.max() < 70
+    assert passed.all() and (tried.recursions == WALK).all() and tried.half_widths.max() < 70
 
 
 def test_small_and_large_sigmas_share_a_pass(verdicts):
-    assert_matches_literal(faces([120, 130], 2), None, [0.02, 0.7])
-    assert verdicts[0][0].walks.tolist() == [[False, True]] * 2
+    assert_matches_literal(faces([120, 130], 2), None, [0.01, 0.06, 0.7])
+    assert verdicts[0][0].recursions.tolist() == [[WIDE, DEEP_WALK, WALK]] * 2
 
 
-@pytest.mark.parametrize("distance", [0.4, 3, 6.3, 7, 9])
+@pytest.mark.parametrize("distance", [0.4, 3, 5.5, 7, 30])
 def test_one_wild_frame_that_every_alignment_must_cross(distance):
     x, y = faces([90, 100], 1)
     x[33, 0] += distance
     assert_matches_literal([x], [y], [0.7])
 
 
-def share_that_leaves(n, m, is_inside):
-    """Of all alignments, counted exactly."""
-    everywhere, inside = np.zeros((2, n + 1, m + 1), object)
-    everywhere[0, 0] = inside[0, 0] = 1
-    for i, j in np.ndindex(n, m):
-        for counts, is_counted in ((everywhere, True), (inside, is_inside[i, j])):
-            if is_counted:
-                counts[i + 1, j + 1] = counts[i, j] + counts[i + 1, j] + counts[i, j + 1]
-    return (everywhere[n, m] - inside[n, m]) / everywhere[n, m], float(everywhere[n, m])
-
-
-@pytest.mark.parametrize("seed", range(20))
-def test_the_bound_exceeds_the_number_of_alignments_that_leave_but_not_by_much(seed):
+@pytest.mark.parametrize("seed", range(60))
+def test_the_bound_holds_for_any_band_however_narrow(seed):
     rng = np.random.default_rng(seed)
-    n, m = (int(length) for length in rng.integers(20, 120, 2))
-    depth = rng.uniform(3, 15)
-    level, slope = band.leaving_bound(n - 1, m - 1, depth)
-    half_width = 2 * depth / slope
-    offsets = np.abs(np.arange(n)[:, None] - np.arange(m) * (n - 1) / (m - 1))
-    share, count = share_that_leaves(n, m, offsets <= half_width)
-    bound = np.exp(level - slope * half_width)
-    assert share * count <= bound
-    assert share == 0 or bound < 1e4 * share * count
-
-
-@pytest.mark.parametrize("seed", range(20))
-def test_strips_hold_each_partners_band_and_only_move_down(seed):
-    rng = np.random.default_rng(seed)
-    n, half_width = int(rng.integers(2, 200)), rng.uniform(1, 60)
-    partners = np.sort(rng.integers(2, 200, 3))
-    columns = range(0, partners[-1], COLUMNS)
-    strips = np.array([band.rows_in_band(half_width, n, partners[0], partners[-1], column) for column in columns])
-    assert (np.diff(strips, axis=0) >= 0).all()
-    for m in partners:
-        i, j = np.nonzero(np.abs(np.arange(n)[:, None] - np.arange(m) * (n - 1) / (m - 1)) <= half_width)
-        assert ((strips[j // COLUMNS, 0] <= i) & (i < strips[j // COLUMNS, 1])).all()
+    x, *ys = (
+        with_one_expression(rng, 1, length, rng.uniform(), rng.uniform(0, 0.5))
+        for length in [rng.integers(1, 90), *np.sort(rng.integers(1, 90) + rng.integers(0, 20, 3))]
+    )
+    sigmas, stops = np.array([rng.uniform(0.2, 1)] * 2), np.cumsum([len(x), *map(len, ys)])
+    encoding = encode([np.concatenate([x, *ys])[..., None]], sigmas, 110, map, use_pairs=False)
+    ranges = np.column_stack([[0, *stops[:-1]], stops])
+    tried = band.Band(rng.uniform(0, 15, 1), np.array([[WALK, DEEP_WALK]]))
+    logs, left_out = sweep(encoding, ranges[:1], ranges[1:], empty_tile(encoding, False), tried)
+    exact = literal.log_gak([x], ys, sigmas)
+    assert (exact <= logs + np.log1p(left_out) + 1e-4).all()
+    assert (exact >= logs - 1e-4)[left_out < 1e-5].all()
 
 
 def test_the_series_for_near_frames():
     powers = np.linspace(NEAR, 0, 200)
-    np.testing.assert_allclose(1 - shortfall.py_func(powers), 1 / (2 * 2**-powers - 1), rtol=4e-7)
+    np.testing.assert_allclose(near_local_kernel.py_func(powers), 1 / (2 * 2**-powers - 1), rtol=4e-7)

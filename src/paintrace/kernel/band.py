@@ -1,122 +1,72 @@
-"""Which cells cannot matter: those far from the diagonal. docs/kernel.md has the argument.
+"""Which cells are unlikely to matter: those far from the diagonal. docs/kernel.md has the argument.
 
-No local kernel exceeds 1, so the alignments that leave a band add at most their *number* to exp(L), and that number
-depends on the lengths alone. A guess at L chooses the band. The L that is then found must certify it.
+Everything here is a guess that decides the speed alone. The walk bounds what the band left out, and `certified` holds
+that bound to the tolerance.
 """
 
 import math
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from paintrace.kernel.tile import COLUMNS
-from paintrace.kernel.walk import DEEPEST
-from paintrace.numerics.compiled import compiled, inlined
+from paintrace.kernel.walk import reach_of
+from paintrace.numerics.compiled import inlined
 
+# How a kernel's cells are held, quickest first: as a walk in the costs' type, as one in float64, or as Wide numbers.
+WALK, DEEP_WALK, WIDE = 0, 1, 2
 # What is left out may be this share of exp(L), or the second share for each unit of |L| if that is less.
 MOST_LEFT_OUT, MOST_LEFT_OUT_PER_LOG = 1e-3, 4e-6
-MARGIN = 0.3  # by which a guess understates L
-WIDEST = 0.8  # of the rows, on each side: a wider band skips too little to risk a failed certificate
+# With every k at 1, a band of some *depth* would miss about exp(−depth) of the alignments. The costs take a *deficit*
+# from L, and nothing from what has strayed, so the depth must grow with it.
+DEPTH, DEPTH_A_DEFICIT = 12.0, 0.2
+MOST_LOSS = 10.0  # beyond this mean of −log k, some k is likely to be too small for a walk
+USED_REACH = 0.8  # of a walk's, since the floor must stay far below the last cell
+WIDEST = 0.7  # of the rows, on each side: a wider band skips too little to risk a failed certificate
 
 
 class Band(NamedTuple):
     """How each of some sequences is to be aligned with one pack of partners."""
 
-    half_widths: np.ndarray  # (sequences,), in rows on each side of the diagonal
-    walks: np.ndarray  # (sequences, kernels): whether to use walk.py, or else recursion.py
-    log_left_out: np.ndarray  # (sequences, partners): of a bound on the number of alignments that leave the band
+    half_widths: np.ndarray  # (sequences,), in rows on each side of the diagonal; infinite for the whole table
+    recursions: np.ndarray  # (sequences, kernels): WALK, DEEP_WALK or WIDE; the last needs the whole table
+
+    def of(self, sequences: np.ndarray) -> "Band":
+        return Band(self.half_widths[sequences], self.recursions[sequences])
 
 
-def whole_table(lengths: np.ndarray, partners: int, kernels: int) -> Band:
-    """Every cell, each with its own exponent: right for any input."""
-    sequences = len(lengths)
-    return Band(lengths.astype(float), np.zeros((sequences, kernels), bool), np.full((sequences, partners), -np.inf))
+def whole_table(recursions: np.ndarray) -> Band:
+    return Band(np.full(len(recursions), np.inf), recursions)
+
+
+def attempts(lengths: np.ndarray, partner_lengths: np.ndarray, losses: np.ndarray, dtype: type) -> Iterator[Band]:
+    """Ever slower and safer ways. `losses` guesses the mean of −log k, shaped (sequences, kernels, partners)."""
+    n, m = lengths[:, None], partner_lengths
+    diagonals = np.hypot(n, m)
+    deficits = losses * ((n + m + diagonals) / 2)[:, None]  # times the cells of a typical alignment
+    reaches = [USED_REACH * reach_of(dtype), USED_REACH * reach_of(np.float64)]
+    recursions = np.digitize(deficits.max(axis=2), reaches)
+    recursions[losses.max(axis=2) > MOST_LOSS] = WIDE
+    depths = DEPTH + DEPTH_A_DEFICIT * deficits.max(axis=1)
+    half_widths = np.sqrt(depths * n * diagonals / (2 * m)).max(axis=1)
+    narrow = (half_widths < WIDEST * lengths) & (recursions.max(axis=1) < WIDE)
+    yield Band(np.where(narrow, half_widths, np.inf), recursions)
+    yield whole_table(np.maximum(recursions, DEEP_WALK))
 
 
 @inlined
-def rows_in_band(half_width: float, n: int, shortest: int, longest: int, first_column: int) -> tuple[int, int]:
-    """The (start, stop) of the rows that a strip needs, for partners of these lengths and all between."""
-    # A strip takes nothing from above its first row, so that row must serve the column before it as well.
-    highest = (first_column - 1) * (n - 1) / max(longest - 1, 1) - half_width
-    lowest = (first_column + COLUMNS - 1) * (n - 1) / max(shortest - 1, 1) + half_width
+def rows_in_band(half_width: float, n: int, shortest: int, longest: int, first_column: int) -> range:
+    """The rows of a strip, for partners of these lengths and all between. Neither end ever moves up."""
     if half_width >= n:
-        return 0, n
-    return max(math.ceil(highest), 0), min(math.floor(lowest) + 1, n)
+        return range(0, n)
+    middle = first_column + COLUMNS / 2
+    start = 0 if first_column == 0 else max(math.floor(middle * n / longest - half_width), 0)
+    stop = n if first_column + COLUMNS >= shortest else min(math.ceil(middle * n / shortest + half_width), n)
+    return range(min(start, n - 1), stop)
 
 
-@inlined
-def _log_count_bound(down: int, right: int, lean: float) -> tuple[float, float]:
-    """At most exp(α · down + β · right) paths go this far, whenever sinh α · sinh β = 1. Returns that exponent and α.
-
-    The bound is least for `lean` = 1.
-    """
-    alpha, beta = math.asinh(lean * right / down), math.asinh(down / (lean * right))
-    return alpha * down + beta * right, alpha
-
-
-@inlined
-def _curvature(down: int, right: int) -> float:
-    """Of `_log_count_bound` in log(lean), where it is least."""
-    return down * right / math.hypot(down, right)
-
-
-@inlined
-def leaving_bound(down: int, right: int, depth: float) -> tuple[float, float]:
-    """(level, slope), such that at most exp(level − slope · w) paths stray over w rows from the diagonal, for any w.
-
-    The bound is tightest where it is about exp(−depth) of all paths.
-    """
-    lean = math.exp(min(math.sqrt(2 * depth / _curvature(down, right)), 10.0))
-    one_level, greater_alpha = _log_count_bound(down, right, lean)
-    other_level, lesser_alpha = _log_count_bound(down, right, 1 / lean)
-    return math.log(2) + max(one_level, other_level), greater_alpha - lesser_alpha
-
-
-@inlined
-def _guess_deficit(down: int, right: int, loss: float) -> float:
-    """How far L may lie below `_log_count_bound`, if −log k is typically `loss`."""
-    cells_on_a_path = (down + right + math.hypot(down, right)) / 2
-    slack_of_the_bound = math.log(2 * math.pi * _curvature(down, right)) / 2
-    return slack_of_the_bound + loss * cells_on_a_path + MARGIN
-
-
-@inlined
-def _log_share_allowed(log: float) -> float:
-    return math.log(min(MOST_LEFT_OUT, MOST_LEFT_OUT_PER_LOG * abs(log)))
-
-
-@compiled
-def narrow(band: Band, lengths: np.ndarray, partner_lengths: np.ndarray, losses: np.ndarray) -> None:
-    """Narrow `whole_table` as far as seems safe.
-
-    `losses` is a cautious mean of −log k, shaped (sequences, kernels, partners).
-    """
-    levels, slopes = np.empty(len(partner_lengths)), np.empty(len(partner_lengths))
-    for sequence, n in enumerate(lengths):
-        if min(n, partner_lengths.min()) == 1:  # there is only one alignment
-            continue
-        band.walks[sequence] = True
-        half_width = 0.0
-        for lane, m in enumerate(partner_lengths):
-            deficit = 0.0
-            for kernel in range(losses.shape[1]):
-                of_kernel = _guess_deficit(n - 1, m - 1, losses[sequence, kernel, lane])
-                band.walks[sequence, kernel] &= of_kernel < DEEPEST
-                deficit = max(deficit, of_kernel)
-            guess = _log_count_bound(n - 1, m - 1, 1.0)[0] - deficit
-            log_share = _log_share_allowed(guess)
-            levels[lane], slopes[lane] = leaving_bound(n - 1, m - 1, deficit - log_share)
-            half_width = max(half_width, (levels[lane] - guess - log_share) / slopes[lane])
-        # A band must also be wide enough to hold an alignment, however steep its diagonal.
-        half_width = max(half_width, n / (partner_lengths.min() - 1))
-        if half_width < WIDEST * n:
-            band.half_widths[sequence] = half_width
-            for lane in range(len(partner_lengths)):
-                band.log_left_out[sequence, lane] = levels[lane] - slopes[lane] * half_width
-
-
-def certified(band: Band, logs: np.ndarray) -> np.ndarray:
-    """For each sequence, whether all of its L, shaped (kernels, sequences, partners), are within the tolerance."""
+def certified(logs: np.ndarray, left_out: np.ndarray) -> np.ndarray:
+    """For each sequence, whether all of its L are within the tolerance. Both are (kernels, sequences, partners)."""
     allowed = np.minimum(MOST_LEFT_OUT, MOST_LEFT_OUT_PER_LOG * np.abs(logs))
-    with np.errstate(over="ignore", invalid="ignore"):
-        return np.all(np.exp(band.log_left_out - logs) <= allowed, axis=(0, 2))
+    return np.all(left_out <= allowed, axis=(0, 2))

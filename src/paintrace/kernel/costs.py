@@ -5,11 +5,19 @@ from typing import NamedTuple
 import numpy as np
 
 from paintrace.kernel.features import Encoding
-from paintrace.kernel.formulas import Triple, euclidean_cost, planar_cost, spatial_cost
+from paintrace.kernel.formulas import (
+    NEAR,
+    Triple,
+    euclidean_cost,
+    near_local_kernel,
+    plain_local_kernel,
+    planar_cost,
+    spatial_cost,
+)
 from paintrace.kernel.tile import COLUMNS, ROWS, multiply_tile
 from paintrace.numerics.compiled import inlined
-from paintrace.numerics.lane_math import Number
-from paintrace.numerics.lanes import loader, store, vectors
+from paintrace.numerics.lane_math import Number, greater_of
+from paintrace.numerics.lanes import all_positive, loader, store, vectors
 
 _load = loader(COLUMNS)  # a whole row of the tile
 
@@ -21,6 +29,7 @@ class Tile(NamedTuple):
     strip: np.ndarray  # (terms, COLUMNS, lanes)
     sums: np.ndarray  # (dot products, ROWS, COLUMNS, lanes)
     half_costs: np.ndarray  # (costs, ROWS, COLUMNS, lanes): perhaps each part's, and last their sum
+    local_kernels: np.ndarray  # (ROWS, COLUMNS, lanes): of one cost and σ
 
 
 def empty_tile(encoding: Encoding, each_part: bool) -> Tile:
@@ -31,6 +40,7 @@ def empty_tile(encoding: Encoding, each_part: bool) -> Tile:
         vectors((encoding.columns.shape[1], COLUMNS), dtype),
         vectors((products, ROWS, COLUMNS), dtype),
         vectors((costs, ROWS, COLUMNS), dtype),
+        vectors((ROWS, COLUMNS), dtype),
     )
 
 
@@ -92,3 +102,22 @@ def fill_half_costs(tile: Tile, first_row: int, encoding: Encoding) -> None:
             if part > 0:
                 cost = cost + _load(tile.half_costs, (total, r))
             store(tile.half_costs, (total, r), cost)
+
+
+@inlined
+def greatest_half_cost(tile: Tile, cost: int) -> Number:
+    greatest = _load(tile.half_costs, (cost, 0))
+    for r in range(1, ROWS):
+        greatest = greater_of(greatest, _load(tile.half_costs, (cost, r)))
+    return greatest
+
+
+@inlined
+def fill_local_kernels(tile: Tile, cost: int, rate: float, greatest: Number) -> None:
+    """Set tile.local_kernels to k, given `greatest_half_cost`."""
+    if all_positive(greatest * rate - NEAR):
+        for r in range(ROWS):
+            store(tile.local_kernels, r, near_local_kernel(_load(tile.half_costs, (cost, r)) * rate))
+    else:
+        for r in range(ROWS):
+            store(tile.local_kernels, r, plain_local_kernel(_load(tile.half_costs, (cost, r)) * rate))

@@ -18,6 +18,7 @@ from paintrace.numerics.lane_math import (
     Number,
     exponent_of,
     greater_of,
+    if_greater,
     lesser_of,
     mantissa_of,
     nearest_whole,
@@ -36,8 +37,8 @@ Symmetric = tuple[Number, Number, Number, Number, Number, Number]  # xx, yy, zz,
 _NODES = np.cos(np.pi * (np.arange(20) + 0.5) / 20) / 2
 P4, P3, P2, P1, P0 = np.polyfit(_NODES, (2**_NODES - 1) / _NODES, 4)
 LN2 = math.log(2)
-NEAR = -0.5 / LN2  # the least power at which `shortfall` gives k within 4e-7 of itself
-LEAST_POWER = -126.0  # of two, among normal float32 numbers
+NEAR = -0.5 / LN2  # the least power at which `near_local_kernel` is within 4e-7 of k
+LEAST_POWER = -100.0  # of a k that is held as a plain float
 
 
 @inlined
@@ -146,22 +147,21 @@ def local_kernel(power: Number) -> Wide:
 
 
 @inlined
-def shortfall(power: Number) -> Number:
-    """1 − k, for a power above NEAR, with no exponential.
-
-    With x = D / σ² = −power · ln 2, it is x / (x + ½ x / (eˣ − 1)), and x / (eˣ − 1) ≈ 1 − x/2 + x²/12 − x⁴/720.
-    """
-    square = power * power
-    even = (LN2**3 / 1440) * square - LN2 / 24
-    return power / (even * square + (0.75 * power - 0.5 / LN2))
+def plain_local_kernel(power: Number) -> Number:
+    """k as a plain float, or NaN where it is too small for one."""
+    mantissa, whole = local_kernel(power)
+    return if_greater(whole, LEAST_POWER, mantissa * power_of_two(whole), math.nan)
 
 
 @inlined
-def times_wide(plain: Number, value: Wide) -> Number:
-    """In two steps, since the product may be a float where the value is too small to be one."""
-    first = greater_of(value[1], LEAST_POWER)
-    second = greater_of(value[1] - first, LEAST_POWER)
-    return plain * value[0] * power_of_two(first) * power_of_two(second)
+def near_local_kernel(power: Number) -> Number:
+    """k for a power above NEAR, with no exponential.
+
+    With x = D / σ² = −power · ln 2, 1 − k is x / (x + ½ x / (eˣ − 1)), and x / (eˣ − 1) ≈ 1 − x/2 + x²/12 − x⁴/720.
+    """
+    square = power * power
+    even = (LN2**3 / 1440) * square - LN2 / 24
+    return 1.0 - power / (even * square + (0.75 * power - 0.5 / LN2))
 
 
 @inlined

@@ -11,10 +11,10 @@ from paintrace.kernel.alignment import align
 from paintrace.kernel.arguments import checked_sequences, checked_sigmas, split_into_parts
 from paintrace.kernel.devices import Device, check_device
 from paintrace.kernel.features import Encoding, encode
-from paintrace.numerics.lanes import lane_count
+from paintrace.numerics.lanes import VECTOR_BYTES, lane_count
 from paintrace.numerics.threads import thread_map
 
-TASK_ROWS = 8192  # frames in one task: enough to pay for gathering strips, few enough for the cache
+TASK_BYTES = 6e6  # that one task streams through: enough to pay for its set-up, few enough for the cache
 
 
 class _Task(NamedTuple):
@@ -164,19 +164,23 @@ def _fill_on_cpu(logs: np.ndarray, xs: list[np.ndarray], ys: list[np.ndarray] | 
         first, second = x_order[rows][i], x_order[columns][j]
         kernels[:, first, second] = kernels[:, second, first] = block[:, i, j]
 
-    list(call.parallel_map(run, _tasks(x_ranges, y_ranges, lane_count(encoding.rows.dtype), symmetric=ys is None)))
+    frame_bytes = encoding.rows[0].nbytes + 2 * VECTOR_BYTES * len(kernels)  # its terms, and its cells
+    packs = _packs(len(y_ranges), lane_count(encoding.rows.dtype), symmetric=ys is None)
+    list(call.parallel_map(run, _tasks(x_ranges, y_ranges, packs, TASK_BYTES / frame_bytes, symmetric=ys is None)))
 
 
 def _by_length(sequences: list[np.ndarray]) -> np.ndarray:
     return np.argsort([len(sequence) for sequence in sequences], kind="stable")
 
 
-def _tasks(x_ranges: np.ndarray, y_ranges: np.ndarray, lanes: int, symmetric: bool) -> list[_Task]:
-    """Packs of partners of like length, each against runs of sequences; the costliest first."""
+def _tasks(
+    x_ranges: np.ndarray, y_ranges: np.ndarray, packs: list[slice], frames: float, symmetric: bool
+) -> list[_Task]:
+    """Each pack of partners against runs of sequences with about this many frames; the costliest first."""
     tasks = []
-    for pack in _packs(len(y_ranges), lanes, symmetric):
+    for pack in packs:
         first = pack.start if symmetric else 0
-        runs = (x_ranges[first:, 0] - x_ranges[first, 0]) // TASK_ROWS
+        runs = (x_ranges[first:, 0] - x_ranges[first, 0]) // frames
         edges = [first, *(first + 1 + np.flatnonzero(np.diff(runs))), len(x_ranges)]
         tasks += [_Task(slice(start, stop), pack) for start, stop in pairwise(edges)]
 

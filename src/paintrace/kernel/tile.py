@@ -7,7 +7,7 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 
-from paintrace.numerics.lanes import REGISTERS, Lanes, address, intrinsic, splat
+from paintrace.numerics.lanes import REGISTERS, Lanes, address, intrinsic, lane_count, splat
 from paintrace.numerics.register_tile import emit_products
 
 # As many running sums as fit in the registers beside their operands.
@@ -24,7 +24,7 @@ def multiply_tile(
 
     `sums` and `strip` hold vectors and `rows` plain numbers.
     """
-    lanes = Lanes(rows.dtype)
+    lanes = Lanes(rows.dtype, lane_count(rows.dtype.name))
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
         _, slot, _, first_row, _, floats, pairs, unit = args

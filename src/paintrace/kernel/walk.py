@@ -1,8 +1,11 @@
-"""The recursion of eq. 11 in plain floats, which is several times as fast as with an exponent for each cell.
+"""The recursion of eq. 11 within a band, in plain floats, with a bound on what that leaves out. See docs/kernel.md.
 
 M[i, j] grows with the number of alignments. Weigh a step down by a, one to the right by b and a diagonal one by ab,
 with a + b + ab = 1. Then M[i, j] · aⁱ bʲ is the chance that a random walk reaches the cell, if it survives each cell
-with chance k. That never exceeds 1, so nothing overflows. What underflows matters only if the last cell is tiny too.
+with chance k. That never exceeds 1, so nothing overflows.
+
+Each cell holds two such chances. One is of the walks that STAYED in the band. The other bounds those that STRAYED from
+it, by supposing that all that has *escaped* so far comes back, unharmed, at every cell of the band's edge.
 """
 
 import math
@@ -10,97 +13,120 @@ from typing import NamedTuple
 
 import numpy as np
 
-from paintrace.kernel.formulas import NEAR, local_kernel, shortfall, times_wide
 from paintrace.kernel.tile import COLUMNS, ROWS
 from paintrace.numerics.compiled import inlined
-from paintrace.numerics.lane_math import Number, greater_of
-from paintrace.numerics.lanes import all_positive, load, store, vectors
+from paintrace.numerics.lane_math import Number
+from paintrace.numerics.lanes import in_type_of, load, load_like, store, vectors
 
-CERTAIN = 2.0**120  # stands for a chance of 1, so that all of float32's range is used
-FLOOR = 2.0**-120  # is added to every cell, since arithmetic on still smaller numbers is slow
-TRUSTED = 2.0**-80  # the least last cell that neither the floor nor underflow can have changed
-DEEPEST = math.log(CERTAIN / TRUSTED)  # so the walk's chance must be above exp(−DEEPEST)
+STAYED, STRAYED = 0, 1
+SPARE_POWERS = 6  # of two, between the walk's numbers and the ends of their type's range
 
 
 class Walk(NamedTuple):
-    """Like `recursion.Frontier`, the cells that are still needed."""
+    """Like `recursion.Frontier`, the cells that are still needed. They may be float64 beside costs in float32."""
 
-    left: np.ndarray  # (kernels, rows, lanes)
-    above: np.ndarray  # (kernels, 1 + COLUMNS, lanes)
+    left: np.ndarray  # (kernels, rows, 2, lanes)
+    above: np.ndarray  # (kernels, 1 + COLUMNS, 2, lanes)
+    escaped: np.ndarray  # (sequences, kernels, lanes)
     down: np.ndarray  # (sequences, lanes): a
     right: np.ndarray  # (sequences, lanes): b
+    certain: float  # stands for a chance of 1, so that the type's whole range is used
+    floor: float  # is added to both chances of each cell: smaller numbers are slow, and what underflows has strayed
 
 
-def new_walk(kernels: int, lengths: np.ndarray, partner_lengths: np.ndarray, dtype: np.dtype) -> Walk:
+class Place(NamedTuple):
+    sequence: int
+    kernel: int
+    offset: int  # where the sequence's rows start in `Walk.left`
+
+
+def reach_of(dtype: type) -> float:
+    """A walk in this type can hold chances down to exp(−reach)."""
+    return -2 * math.log(2) * (np.finfo(dtype).minexp + SPARE_POWERS)
+
+
+def new_walk(dtype: type, lanes: int, kernels: int, lengths: np.ndarray, partner_lengths: np.ndarray) -> Walk:
     """With the weights whose walk heads for the last cell."""
     n, m = lengths[:, None], partner_lengths
-    diagonal = np.hypot(n, m)
-    down, right = vectors((2, len(lengths)), dtype)
-    down[:, : len(m)] = n / (diagonal + m)
-    right[:, : len(m)] = m / (diagonal + n)
-    return Walk(vectors((kernels, lengths.sum()), dtype), vectors((kernels, 1 + COLUMNS), dtype), down, right)
+    down, right = vectors((2, len(lengths)), dtype, lanes)
+    down[:, : len(m)], right[:, : len(m)] = n / (np.hypot(n, m) + m), m / (np.hypot(n, m) + n)
+    shapes = (kernels, lengths.sum(), 2), (kernels, 1 + COLUMNS, 2), (len(lengths), kernels)
+    left, above, escaped = (vectors(shape, dtype, lanes) for shape in shapes)
+    floor = 2.0 ** (np.finfo(dtype).minexp + SPARE_POWERS)
+    return Walk(left, above, escaped, down, right, 1 / floor, floor)
 
 
 @inlined
-def start_walk(walk: Walk, kernel: int, first_column: int) -> None:
-    """The row above a strip's first is zero, but for M[0, 0]."""
-    zero = 0.0 * load(walk.down, 0)
+def enter_strip(walk: Walk, place: Place, rows: range, earlier: range, like: Number) -> None:
+    """Set the band's edges for a strip with these rows. `earlier` has those of the strip before, or none."""
+    sequence, kernel, offset = place
+    escaped = load_like(like, walk.escaped, (sequence, kernel))
+    zero = 0.0 * load_like(like, walk.down, sequence)
+    for row in range(earlier.start, min(rows.start, earlier.stop)):  # which the band leaves behind
+        escaped = escaped + load_like(like, walk.left, (kernel, offset + row, STAYED))
+    store(walk.escaped, (sequence, kernel), escaped)
+    for row in range(earlier.stop, rows.stop):  # which it newly takes in
+        store(walk.left, (kernel, offset + row, STRAYED), escaped)
     for c in range(1 + COLUMNS):
-        store(walk.above, (kernel, c), zero)
-    if first_column == 0:
-        store(walk.above, (kernel, 0), zero + CERTAIN)
+        store(walk.above, (kernel, c, STAYED), zero)
+        store(walk.above, (kernel, c, STRAYED), escaped if rows.start > 0 else zero)
+    if earlier.stop == 0:  # M[0, 0]
+        store(walk.above, (kernel, 0, STAYED), zero + walk.certain)
 
 
 @inlined
-def greatest_of_tile(half_costs: np.ndarray) -> Number:
-    greatest = load(half_costs, (0, 0))
+def escape_below(walk: Walk, place: Place, like: Number) -> None:
+    """After a strip that ended above the table's last row."""
+    escaped = load_like(like, walk.escaped, (place.sequence, place.kernel))
     for c in range(COLUMNS):
-        in_column = load(half_costs, (0, c))
-        for r in range(1, ROWS):
-            in_column = greater_of(in_column, load(half_costs, (r, c)))
-        greatest = greater_of(greatest, in_column)
-    return greatest
+        escaped = escaped + load_like(like, walk.above, (place.kernel, c + 1, STAYED))
+    store(walk.escaped, (place.sequence, place.kernel), escaped)
 
 
 @inlined
-def _cross(
-    walk: Walk, half_costs: np.ndarray, place: tuple[int, int, int], rate: float, row_count: int, near: bool
-) -> None:
-    sequence, kernel, first_row = place
-    down, right = load(walk.down, sequence), load(walk.right, sequence)
-    corner = load(walk.above, (kernel, 0))
-    store(walk.above, (kernel, 0), load(walk.left, (kernel, first_row + row_count - 1)))
+def _get(like: Number, cells: np.ndarray, kernel: int, position: int) -> tuple[Number, Number]:
+    return load_like(like, cells, (kernel, position, STAYED)), load_like(like, cells, (kernel, position, STRAYED))
+
+
+@inlined
+def _put(cells: np.ndarray, kernel: int, position: int, chances: tuple[Number, Number]) -> None:
+    store(cells, (kernel, position, STAYED), chances[STAYED])
+    store(cells, (kernel, position, STRAYED), chances[STRAYED])
+
+
+@inlined
+def _cross(walk: Walk, place: Place, local_kernels: np.ndarray, row: int, rows: int) -> None:
+    like, kernel, first = load(local_kernels, (0, 0)), place.kernel, place.offset + row
+    down, right = load_like(like, walk.down, place.sequence), load_like(like, walk.right, place.sequence)
+    corner = _get(like, walk.above, kernel, 0)
+    _put(walk.above, kernel, 0, _get(like, walk.left, kernel, first + rows - 1))
     for c in range(COLUMNS):
-        diagonal, cell = corner, load(walk.above, (kernel, c + 1))
+        diagonal, cell = corner, _get(like, walk.above, kernel, c + 1)
         corner = cell
-        for r in range(row_count):
-            left = load(walk.left, (kernel, first_row + r))
-            arriving = down * cell + (right * (left + down * diagonal) + FLOOR)
-            power = load(half_costs, (r, c)) * rate
-            cell = arriving - arriving * shortfall(power) if near else times_wide(arriving, local_kernel(power))
-            store(walk.left, (kernel, first_row + r), cell)
-            diagonal = left
-        store(walk.above, (kernel, c + 1), cell)
+        for r in range(rows):
+            left, k = _get(like, walk.left, kernel, first + r), in_type_of(down, load(local_kernels, (r, c)))
+            # The cell above comes last, since each row waits for it.
+            by_down, by_right = k * down, k * right
+            stayed = by_down * cell[STAYED] + (by_right * (left[STAYED] + down * diagonal[STAYED]) + walk.floor)
+            strayed = by_down * cell[STRAYED] + (by_right * (left[STRAYED] + down * diagonal[STRAYED]) + walk.floor)
+            cell, diagonal = (stayed, strayed), left
+            _put(walk.left, kernel, first + r, cell)
+        _put(walk.above, kernel, c + 1, cell)
 
 
 @inlined
-def advance_walk(
-    walk: Walk, half_costs: np.ndarray, greatest: Number, place: tuple[int, int, int], rate: float, row_count: int
-) -> None:
-    """Cross one tile, whose greatest half cost is given. `place` is the sequence, the kernel and the first row."""
-    # Each call is compiled for its constants, so the usual tile has neither a loop nor a branch.
-    if not all_positive(greatest * rate - NEAR):
-        _cross(walk, half_costs, place, rate, row_count, False)
-    elif row_count == ROWS:
-        _cross(walk, half_costs, place, rate, ROWS, True)
+def advance_walk(walk: Walk, place: Place, local_kernels: np.ndarray, row: int, rows: int) -> None:
+    """Cross the tile that starts at `row`."""
+    if rows == ROWS:  # a constant lets the usual tile be unrolled
+        _cross(walk, place, local_kernels, row, ROWS)
     else:
-        _cross(walk, half_costs, place, rate, row_count, True)
+        _cross(walk, place, local_kernels, row, rows)
 
 
 @inlined
-def walk_logarithm(walk: Walk, last_cell: float, sequence: int, lane: int, n: int, m: int) -> float:
-    """L of a table of n × m cells, or NaN if the walk cannot give it."""
-    if not last_cell > TRUSTED:
-        return np.nan
-    down, right = np.float64(walk.down[sequence, lane]), np.float64(walk.right[sequence, lane])
-    return math.log(np.float64(last_cell) / CERTAIN) - n * math.log(down) - m * math.log(right)
+def walk_result(walk: Walk, place: Place, c: int, lane: int, n: int, m: int) -> tuple[float, float]:
+    """L of a table of n × m cells that ends in walk.above[c], and a bound on the share of exp(L) that it misses."""
+    stayed = np.float64(walk.above[place.kernel, c, STAYED, lane])
+    down, right = np.float64(walk.down[place.sequence, lane]), np.float64(walk.right[place.sequence, lane])
+    log = math.log(stayed) - math.log(walk.certain) - n * math.log(down) - m * math.log(right)
+    return log, walk.above[place.kernel, c, STRAYED, lane] / stayed

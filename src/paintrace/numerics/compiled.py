@@ -90,5 +90,8 @@ def compiled(function: Callable[..., Any]) -> Any:
 
 
 def inlined(function: Callable[..., Any]) -> Any:
-    """A helper that becomes part of the entry points that call it."""
+    """A helper that becomes part of the entry points that call it.
+
+    It counts no references, which would cost more than its work. So it may neither make an array nor return one.
+    """
     return numba.njit(function, forceinline=True, error_model="numpy", fastmath=FAST_MATH, _nrt=False)  # type: ignore[call-overload]

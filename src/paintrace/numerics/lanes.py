@@ -30,9 +30,8 @@ intrinsic: Any = extending.intrinsic
 
 
 class Lanes(types.Type):
-    def __init__(self, dtype: types.Float, registers: int = 1) -> None:
-        self.dtype = dtype
-        self.count = registers * 8 * VECTOR_BYTES // dtype.bitwidth
+    def __init__(self, dtype: types.Float, count: int) -> None:
+        self.dtype, self.count = dtype, count
         super().__init__(f"Lanes({dtype} x {self.count})")
 
 
@@ -46,12 +45,13 @@ def lane_count(dtype: Any) -> int:
     return VECTOR_BYTES // np.dtype(dtype).itemsize
 
 
-def vectors(shape: Sequence[int], dtype: Any) -> np.ndarray:
-    """Zeros of shape (*shape, lanes), aligned so that no vector straddles a cache line."""
-    size = math.prod(shape) * VECTOR_BYTES
+def vectors(shape: Sequence[int], dtype: Any, lanes: int | None = None) -> np.ndarray:
+    """Zeros of shape (*shape, lanes), aligned so that no vector straddles a cache line. One register's, by default."""
+    lanes = lanes or lane_count(dtype)
+    size = math.prod(shape) * lanes * np.dtype(dtype).itemsize
     raw = np.zeros(size + 64, np.uint8)
     start = -raw.ctypes.data % 64
-    return raw[start : start + size].view(dtype).reshape(*shape, lane_count(dtype))
+    return raw[start : start + size].view(dtype).reshape(*shape, lanes)
 
 
 # LLVM helpers
@@ -85,13 +85,17 @@ def address(context: Any, builder: Any, typed_array: Any, index: Sequence[Any], 
     return builder.gep(start, [offset], inbounds=True)
 
 
-def _indexed_address(context: Any, builder: Any, signature: Any, args: Any, count: int) -> Any:
-    single = isinstance(signature.args[1], types.Integer)
-    index = [args[1]] if single else cgutils.unpack_tuple(builder, args[1])
-    return address(context, builder, (args[0], signature.args[0]), index, count)
+def _indexed_address(context: Any, builder: Any, kinds: Any, args: Any, count: int) -> Any:
+    """`args` starts with an array and an index or a tuple of them, and `kinds` with their types."""
+    index = [args[1]] if isinstance(kinds[1], types.Integer) else cgutils.unpack_tuple(builder, args[1])
+    return address(context, builder, (args[0], kinds[0]), index, count)
 
 
 # Memory. Arrays are C-contiguous, and nothing checks an index.
+
+
+def _emit_load(context: Any, builder: Any, kinds: Any, args: Any, lanes: Lanes) -> Any:
+    return builder.load(_indexed_address(context, builder, kinds, args, lanes.count), align=4)
 
 
 def loader(registers: int) -> Any:
@@ -102,10 +106,10 @@ def loader(registers: int) -> Any:
 
     @intrinsic
     def load(_: Any, array: Any, index: Any) -> Any:
-        lanes = Lanes(array.dtype, registers)
+        lanes = Lanes(array.dtype, registers * lane_count(array.dtype.name))
 
         def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-            return builder.load(_indexed_address(context, builder, signature, args, lanes.count), align=4)
+            return _emit_load(context, builder, signature.args, args, lanes)
 
         return lanes(array, index), generate
 
@@ -116,11 +120,32 @@ load = loader(1)
 
 
 @intrinsic
+def load_like(_: Any, like: Any, array: Any, index: Any) -> Any:
+    """array[index], with as many lanes as `like` has, though their types may differ."""
+    lanes = Lanes(array.dtype, like.count)
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return _emit_load(context, builder, signature.args[1:], args[1:], lanes)
+
+    return lanes(like, array, index), generate
+
+
+@intrinsic
+def in_type_of(_: Any, like: Any, lanes: Any) -> Any:
+    """`lanes`, widened if `like` is float64."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return args[1] if like == lanes else builder.fpext(args[1], args[0].type)
+
+    return like(like, lanes), generate
+
+
+@intrinsic
 def prefetch(_: Any, array: Any, index: Any) -> Any:
     """Start fetching the number array[index], which may lie past the array's end."""
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        place = builder.bitcast(_indexed_address(context, builder, signature, args, 0), cgutils.voidptr_t)
+        place = builder.bitcast(_indexed_address(context, builder, signature.args, args, 0), cgutils.voidptr_t)
         hints = map(cgutils.int32_t, (0, 2, 1))  # for reading, into the second level, as data
         call_named(builder, "llvm.prefetch.p0", [place, *hints])
 
@@ -130,7 +155,7 @@ def prefetch(_: Any, array: Any, index: Any) -> Any:
 @intrinsic
 def store(_: Any, array: Any, index: Any, value: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        builder.store(args[2], _indexed_address(context, builder, signature, args, value.count), align=4)
+        builder.store(args[2], _indexed_address(context, builder, signature.args, args, value.count), align=4)
 
     return (types.void(array, index, value), generate) if value.dtype == array.dtype else None
 

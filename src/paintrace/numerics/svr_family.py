@@ -5,20 +5,14 @@ parent. A fit thus only ever starts from a subset of its own rows, so no bit of 
 """
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 import numpy as np
 
 from paintrace.numerics.svr import biases_if_optimal, fit_svr
-from paintrace.numerics.svr_path import Tree, follow_paths
+from paintrace.numerics.svr_path import Paths, Tree
 
 # Beyond these, fitting each from nothing is quicker.
-MOST_ROWS, MOST_ADDED_A_FIT = 1000, 25
-
-
-class _Checked(NamedTuple):
-    outputs: np.ndarray  # (fits, rows, Cs)
-    is_optimal: np.ndarray  # (fits,), by the test that `fit_svr` stops on
+MOST_ROWS, MOST_ADDED_A_FIT = 1000, 30
 
 
 def _corners(held_out: np.ndarray) -> np.ndarray:
@@ -58,8 +52,7 @@ def _tree(labels: Sequence[np.ndarray], held_out: Sequence[np.ndarray]) -> Tree 
     for fit, rows in enumerate(held_out):
         is_held_out[fit, rows] = True
     nodes = list(_nodes(_corners(is_held_out), np.arange(len(labels))))
-    shared = _added(nodes, ~is_held_out)
-    if shared[1:].sum() > MOST_ADDED_A_FIT * len(labels) or len(labels) == 1:
+    if _added(nodes, ~is_held_out).sum() > MOST_ADDED_A_FIT * len(labels):
         return None
     added = np.where(_added(nodes, ~np.isnan(labels)), [labels[fits[0]] for _, fits in nodes], np.nan)
     leaves = [fits[0] if len(fits) == 1 else -1 for _, fits in nodes]
@@ -70,27 +63,28 @@ class Family:
     """For each fit: its labels, which are NaN for the rows that it does not train on, and the rows that it predicts."""
 
     def __init__(self, labels: Sequence[np.ndarray], held_out: Sequence[np.ndarray]) -> None:
-        self._labels, self._held_out, self._tree = labels, held_out, _tree(labels, held_out)
+        tree = _tree(labels, held_out)
+        self._labels, self._held_out = labels, held_out
+        self._paths = None if tree is None else Paths(tree)
 
     def outputs(self, kernel: np.ndarray, Cs: Sequence[float], epsilon: float) -> Iterator[np.ndarray]:
         """For each fit, (held-out rows, Cs). The arguments are those of `fit_svr`."""
-        along_paths = None if self._tree is None else self._along_paths(self._tree, kernel, Cs, epsilon)
+        along_paths = {} if self._paths is None else self._along(self._paths, kernel, Cs, float(epsilon))
         for fit, (labels, rows) in enumerate(zip(self._labels, self._held_out, strict=True)):
-            if along_paths is not None and along_paths.is_optimal[fit]:
-                yield along_paths.outputs[fit, rows]
+            if fit in along_paths:
+                yield along_paths[fit][rows]
             else:
                 yield fit_svr(kernel, labels, Cs, epsilon).outputs[:, rows].T
 
-    def _along_paths(self, tree: Tree, kernel: np.ndarray, Cs: Sequence[float], epsilon: float) -> _Checked:
+    def _along(self, paths: Paths, kernel: np.ndarray, Cs: Sequence[float], epsilon: float) -> dict[int, np.ndarray]:
+        """The (rows, Cs) outputs of each fit that passes the test that `fit_svr` stops on."""
         square, labels = kernel[:, : len(kernel)].astype(float), np.array(self._labels, float)
-        outputs = np.empty((*labels.shape, len(Cs)))
-        weights = np.empty(labels.shape)
+        weights, outputs = np.empty(labels.shape), np.empty((*labels.shape, len(Cs)))
         bounded = np.ones(len(labels), bool)  # a fit with no weight at one C is also the fit for any greater
-        for c, C in enumerate(Cs):
+        for c, C in enumerate(map(float, Cs)):
             if bounded.any():
-                weights[bounded] = follow_paths(square, tree, C, epsilon)[bounded]
-                unbiased = weights @ square
-                biases = biases_if_optimal(labels, weights, unbiased, float(C), float(epsilon))
-                bounded = np.any(np.abs(weights) == C, axis=1)
-            outputs[:, :, c] = unbiased + biases[:, None]
-        return _Checked(outputs, np.isfinite(outputs[:, 0]).all(axis=1))
+                weights[bounded] = paths.weights(square, C, epsilon)[bounded]
+            unbiased = weights @ square
+            outputs[:, :, c] = unbiased + biases_if_optimal(labels, weights, unbiased, C, epsilon)[:, None]
+            bounded = np.any(np.abs(weights) == C, axis=1)
+        return {fit: outputs[fit] for fit in np.flatnonzero(np.isfinite(outputs).all(axis=(1, 2))).tolist()}

@@ -50,6 +50,20 @@ class _Problem(NamedTuple):
 
 
 @inlined
+def _is_free(step: float) -> bool:
+    """Whether β is the value, and so is swept in."""
+    return step == 1 or step == 3
+
+
+@inlined
+def _way_between(before: float, after: float) -> float:
+    """IN, OUT or 0, for a row that went from one step to another."""
+    if _is_free(before) == _is_free(after):
+        return 0.0
+    return IN if _is_free(after) else OUT
+
+
+@inlined
 def _put_on_step(solution: _Solution, row: int, step: int, problem: _Problem) -> None:
     solution.steps.flat[row] = step
     solution.lowest.flat[row] = (-np.inf, -problem.C, -problem.epsilon, 0.0, problem.epsilon)[step]
@@ -102,15 +116,27 @@ def _add_rows(tableau: Tableau, depth: int, solution: _Solution, labels: np.ndar
         else:
             _put_on_step(solution, row, int(solution.steps.flat[row]) - 1, problem)
             values[row] = solution.highest.flat[row]
-        direction = IN if int(solution.steps.flat[row]) % 2 == 1 else OUT
+        direction = IN if _is_free(solution.steps.flat[row]) else OUT
         if not sweep(tableau, depth, row, direction, direction, problem.rates):
             return False
 
 
 @inlined
+def _keep_net_pivots(tableau: Tableau, depth: int, before: np.ndarray, after: np.ndarray, problem: _Problem) -> bool:
+    """Redo a level with only the rows whose step changed for good, since all that follow pay for each of its pivots."""
+    open_level(tableau, depth)
+    for direction in (IN, OUT):  # in this order, some weight is always free to hold the bias
+        for row in range(before.size):
+            way = _way_between(before.flat[row], after.flat[row])
+            if way == direction and not sweep(tableau, depth, row, direction, direction, problem.rates):
+                return False
+    return True
+
+
+@inlined
 def _weight(solution: _Solution, row: int, C: float) -> float:
     step, value = int(solution.steps.flat[row]), solution.values.flat[row]
-    if step % 2 == 0:
+    if not _is_free(step):
         return (step - IN_THE_TUBE) / 2 * C
     for bound in (-C, 0.0, C):  # the weight that holds the bias may rest on one, and must then count as bound
         if abs(value - bound) < 10 * OVERRUN:
@@ -119,31 +145,39 @@ def _weight(solution: _Solution, row: int, C: float) -> float:
 
 
 @compiled
-def _descend(tableau: Tableau, tree: Tree, solutions: np.ndarray, problem: _Problem, weights: np.ndarray) -> None:
-    """`solutions` has room for the fields of a _Solution at each depth."""
-    followed, flat = np.ones(len(solutions), np.bool_), solutions.reshape(len(solutions), -1)
+def _descend(tableau: Tableau, tree: Tree, stack: _Solution, problem: _Problem, weights: np.ndarray) -> None:
+    """The fields of `stack` have a first axis of depths."""
+    followed = np.ones(len(stack.values), np.bool_)
     for node in range(len(tree.depths)):
         depth, fit = tree.depths[node], tree.leaves[node]
         open_level(tableau, depth)
-        for i in range(flat.shape[1]):
-            flat[depth, i] = flat[depth - 1, i]
-        solution = _Solution(solutions[depth, 0], solutions[depth, 1], solutions[depth, 2], solutions[depth, 3])
+        for field in stack:
+            for piece in range(field.shape[1]):
+                store(field, (depth, piece), load_piece(field, (depth - 1, piece)))
+        solution = _Solution(stack.values[depth], stack.steps[depth], stack.lowest[depth], stack.highest[depth])
         followed[depth] = followed[depth - 1] and _add_rows(tableau, depth, solution, tree.added[node], problem)
         if followed[depth] and fit >= 0:
             for row in range(weights.shape[1]):
                 weights[fit, row] = _weight(solution, row, problem.C)
+        elif followed[depth] and tableau.ends[depth - 1] > 0:
+            followed[depth] = _keep_net_pivots(tableau, depth, stack.steps[depth - 1], solution.steps, problem)
 
 
-def follow_paths(kernel: np.ndarray, tree: Tree, C: float, epsilon: float) -> np.ndarray:
-    """The weights of each leaf's fit, shaped (fits, rows). They are NaN where the kernel is not positive definite."""
-    size, levels = len(kernel), tree.depths.max() + 1
-    bordered = np.ones((size + 1, size + 1))
-    bordered[:size, :size], bordered[size, size] = kernel, 0
-    solutions = in_pieces((levels, len(_Solution._fields)), size + 1)
-    empty = _Solution(*solutions[0])
-    empty.steps[:], empty.lowest[:], empty.highest[:] = IN_THE_TUBE, -np.inf, np.inf
-    problem = _Problem(float(C), float(epsilon), *in_pieces((2,), size + 1))
-    problem.numbers.flat = np.arange(problem.numbers.size)
-    weights = np.full((tree.leaves.max() + 1, size), np.nan)
-    _descend(new_tableau(bordered, levels), tree, solutions, problem, weights)
-    return weights
+class Paths:
+    """Follows one tree for any number of kernels, in the same memory."""
+
+    def __init__(self, tree: Tree) -> None:
+        variables, levels = tree.added.shape[1] + 1, tree.depths.max() + 1
+        self._tree, self._tableau = tree, new_tableau(variables, levels)
+        self._tableau.matrix[-1, :-1] = self._tableau.matrix[:-1, -1] = 1  # of the bias
+        self._stack = _Solution(*in_pieces((len(_Solution._fields), levels), variables))
+        self._stack.steps[0], self._stack.lowest[0], self._stack.highest[0] = IN_THE_TUBE, -np.inf, np.inf
+        self._numbers, self._rates = in_pieces((2,), variables)
+        self._numbers.flat = np.arange(self._numbers.size)
+
+    def weights(self, kernel: np.ndarray, C: float, epsilon: float) -> np.ndarray:
+        """Of each leaf's fit, shaped (fits, rows). They are NaN where the kernel is not positive definite."""
+        self._tableau.matrix[:-1, :-1] = kernel
+        weights = np.full((self._tree.leaves.max() + 1, len(kernel)), np.nan)
+        _descend(self._tableau, self._tree, self._stack, _Problem(C, epsilon, self._numbers, self._rates), weights)
+        return weights

@@ -32,18 +32,22 @@ class Tableau(NamedTuple):
     ends: np.ndarray  # (levels,): how many pivots have been made in each level and those above it
     shares: np.ndarray  # (pivots,), to work in
 
+    @property
+    def matrix(self) -> np.ndarray:
+        size = self.columns.shape[1]
+        return self.columns[0].reshape(size, -1)[:, :size]
+
 
 def in_pieces(shape: tuple[int, ...], size: int) -> np.ndarray:
     """Zeros of (*shape, pieces, PIECE), with room for `size` numbers in the last two axes."""
-    pieces = math.ceil(size / PIECE)
-    return vectors((*shape, pieces, _REGISTERS_A_PIECE), np.float64).reshape(*shape, pieces, PIECE)
+    return vectors((*shape, math.ceil(size / PIECE)), np.float64, PIECE)
 
 
-def new_tableau(matrix: np.ndarray, levels: int) -> Tableau:
-    size, room = len(matrix), PIVOTS_A_VARIABLE * len(matrix)
-    columns, is_computed = in_pieces((levels, size), size), np.zeros((levels, size), bool)
-    columns[0].reshape(size, -1)[:, :size], is_computed[0] = matrix, True
-    pivots = in_pieces((room,), size).reshape(-1, room, PIECE)
+def new_tableau(size: int, levels: int) -> Tableau:
+    """Fill in its `matrix`, which may be done again for each new problem."""
+    room, is_computed = PIVOTS_A_VARIABLE * size, np.zeros((levels, size), bool)
+    is_computed[0] = True
+    columns, pivots = in_pieces((levels, size), size), in_pieces((room,), size).reshape(-1, room, PIECE)
     return Tableau(columns, is_computed, pivots, np.empty(room), np.zeros(levels, int), np.empty(room))
 
 
