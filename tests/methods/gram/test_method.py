@@ -118,6 +118,6 @@ def test_finds_a_planted_signal_in_every_kind_of_input(features, tmp_path):
 def test_regions_of_ones_own(tmp_path):
     rows = sheet_rows(tmp_path, simulate_cohort(subjects=4, sequences=4, frames=30))
     study = write_study(tmp_path, rows, regions={"brows": "17-26", "lips": ["48-59", 62]})
-    results = run_study(study, tmp_path / "results", until="model")
+    results = run_study(study, tmp_path / "results", until="predict")
     assert {"brows", "lips"} < set(read_csv(results / "predictions.csv")["variant"])
     assert open_study(results).trajectories("lips")[0].shape == (14, 26, 2)
