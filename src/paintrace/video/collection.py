@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from functools import cache
-from itertools import repeat
 from multiprocessing import get_context
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -70,16 +69,19 @@ def _clips_under(path: Path) -> list[Path]:
 
 def track_all(outputs: dict[Path, Path], image_fps: float | None, cores: int) -> list[Outcome]:
     """Track each clip into its output, one to a core."""
-    arguments = outputs, repeat(image_fps), outputs.values()
+    tasks = [(clip, image_fps, output) for clip, output in outputs.items()]
     workers = min(cores, len(outputs))
     if workers == 1:
-        return list(progress(map(_outcome, *arguments), "Tracking videos", len(outputs)))
+        return [_outcome(*task) for task in progress(tasks, "Tracking videos")]
     # FFmpeg's threads do not survive a fork. Ctrl-C ends the workers at once, and without a traceback each.
     with ProcessPoolExecutor(workers, get_context("spawn"), signal.signal, (signal.SIGINT, signal.SIG_DFL)) as pool:
         try:
-            return list(progress(pool.map(_outcome, *arguments), "Tracking videos", len(outputs)))
+            jobs = [pool.submit(_outcome, *task) for task in tasks]
+            return [job.result() for job in progress(jobs, "Tracking videos")]
         except BrokenProcessPool:
             raise InputError("A worker was killed, perhaps for memory. Run this again with fewer `--cores`.") from None
+        finally:
+            pool.shutdown(cancel_futures=True)
 
 
 def _outcome(clip: Path, image_fps: float | None, output: Path) -> Outcome:

@@ -1,6 +1,5 @@
 """Track the patient's face through a clip."""
 
-from collections.abc import Iterable
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO
@@ -11,7 +10,7 @@ from paintrace.errors import InputError
 from paintrace.files.progress import progress
 from paintrace.recordings.people import SEVERAL_FACES
 from paintrace.video import limits
-from paintrace.video.clips import Clip, Frame, open_clip
+from paintrace.video.clips import Frame, open_clip
 from paintrace.video.detector import Detector
 from paintrace.video.face_model import TRACKER, face_model_path
 from paintrace.video.follower import Follower
@@ -53,48 +52,51 @@ class Tracker:
             If it is no video, is cut off, is over a limit or shows no face. The message leaves out the path.
         """
         follower = Follower(self._detector, self._mesh)
+        header = Header(tracker=TRACKER, wanted=wanted)
         # Who the patient is shows only at the end, and the candidates of a long video would not all fit in memory.
         with TemporaryFile() as spill:
-            log = _Log(spill)
-            with open_clip(path, wanted) as clip:
-                log.follow(clip, progress(clip.frames(), f"Tracking {Path(path).name}", clip.wanted_frames), follower)
-            _check_result(clip, log, follower)
+            log = _Log(spill, header)
+            log.follow(Path(path), follower)
+            _check_result(log, follower)
             points = log.points_of(follower.people.chosen())
-        header = Header(tracker=TRACKER, fps=clip.fps, duration=clip.duration, wanted=wanted)
-        header.width, header.height = log.size
         if len(follower.people) > 1:
             header.notes.append(SEVERAL_FACES)
-        if clip.fps and (stride := Selection(wanted, 1 / clip.fps).stride) > 1:
-            header.notes.append(f"Tracked one frame in {stride}, of {clip.fps:.4g} a second.")
-        times = np.array(log.times, float) if clip.fps else None
+        if header.fps and (stride := Selection(wanted, 1 / header.fps).stride) > 1:
+            header.notes.append(f"Tracked one frame in {stride}, of {header.fps:.4g} a second.")
+        times = np.array(log.times, float) if header.fps else None
         return Landmarks(header, np.array(log.numbers), times, points, np.array(log.damaged))
 
 
 class _Log:
-    """The frames of a clip as they were seen. Their points go to the file `spill`."""
+    """The frames of a clip as they were seen. Their points go to the file `spill`, and its facts into `header`."""
 
-    def __init__(self, spill: IO[bytes]) -> None:
-        self._spill = spill
+    def __init__(self, spill: IO[bytes], header: Header) -> None:
+        self._spill, self.header = spill, header
         self._faces: list[tuple[int, int]] = []  # the row and the person of each face in the file
         self.numbers: list[int] = []
         self.times: list[float | None] = []
         self.damaged: list[bool] = []
-        self.size = (0, 0)
 
-    def follow(self, clip: Clip, frames: Iterable[Frame], follower: Follower) -> None:
-        for row, frame in enumerate(frames):
-            limits.check_tracked(row + 1)  # a header can understate them
-            self.numbers.append(frame.number)
-            self.times.append(frame.time)
-            self.damaged.append(frame.pixels is None)
-            if frame.pixels is None or min(frame.pixels.width, frame.pixels.height) < SMALLEST_SIDE:
-                continue
-            picture = Picture(frame.pixels, clip.pixel_aspect)
-            self.size = picture.width, picture.height
-            time = frame.number / _IMAGE_FPS if frame.time is None else frame.time
-            for person, points in follower.see(picture, time).items():
-                self._faces.append((row, person))
-                self._spill.write(points.tobytes())
+    def follow(self, path: Path, follower: Follower) -> None:
+        with open_clip(path, self.header.wanted) as clip:
+            for frame in progress(clip.frames(), f"Tracking {path.name}", clip.wanted_frames):
+                self._add(frame, clip.pixel_aspect, follower)
+            self.header.fps, self.header.duration = clip.fps, clip.duration
+
+    def _add(self, frame: Frame, pixel_aspect: float, follower: Follower) -> None:
+        row = len(self.numbers)
+        limits.check_tracked(row + 1)  # a file's header can understate them
+        self.numbers.append(frame.number)
+        self.times.append(frame.time)
+        self.damaged.append(frame.pixels is None)
+        if frame.pixels is None or min(frame.pixels.width, frame.pixels.height) < SMALLEST_SIDE:
+            return
+        picture = Picture(frame.pixels, pixel_aspect)
+        self.header.width, self.header.height = picture.width, picture.height
+        time = frame.number / _IMAGE_FPS if frame.time is None else frame.time
+        for person, points in follower.see(picture, time).items():
+            self._faces.append((row, person))
+            self._spill.write(points.tobytes())
 
     def points_of(self, chosen: int) -> np.ndarray:
         points = np.full((len(self.numbers), POINTS, 3), np.nan, np.float32)
@@ -106,10 +108,10 @@ class _Log:
         return points
 
 
-def _check_result(clip: Clip, log: _Log, follower: Follower) -> None:
+def _check_result(log: _Log, follower: Follower) -> None:
     if not log.numbers:
         raise InputError(
-            f"has no frame between the start and the end, and lasts {clip.duration:.2f} s. "
+            f"has no frame between the start and the end, and lasts {log.header.duration:.2f} s. "
             "Give a start and a later end in seconds from its beginning."
         )
     if all(log.damaged):
