@@ -23,13 +23,22 @@ def pictures_and_points(clip):
 
 
 def write_video(
-    path, pictures, times=None, fps=25, codec="libx264", pixels="yuv420p", display=None, aspect=None, muxer=None
+    path,
+    pictures,
+    times=None,
+    fps=25,
+    codec="libx264",
+    pixels="yuv420p",
+    display=None,
+    aspect=None,
+    muxer=None,
+    coding=None,
 ):
     """`display` is the turn counter-clockwise in degrees, and whether a mirror follows it."""
     height, width, _ = pictures[0].shape
     path.parent.mkdir(parents=True, exist_ok=True)
     with av.open(path, "w", container_options=muxer or {}) as container:
-        stream = container.add_stream(codec, fps, dict(_OPTIONS.get(codec, {})), width=width, height=height)
+        stream = container.add_stream(codec, fps, _OPTIONS.get(codec, {}) | (coding or {}), width=width, height=height)
         stream.pix_fmt, stream.codec_context.thread_count = pixels, 1
         if codec not in _OPTIONS:
             stream.codec_context.qmin, stream.codec_context.qmax, stream.bit_rate = 2, 3, 5_000_000

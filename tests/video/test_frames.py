@@ -112,3 +112,17 @@ def test_a_late_start_decodes_little_of_what_comes_before(tmp_path, monkeypatch,
     assert numbers == list(range(30, 36))
     assert_allclose(times, 11 + np.arange(6) / 30, atol=0.001)
     assert len(decoded) < 120
+
+
+@pytest.mark.parametrize("layers", [0, 2, 3, 4])
+def test_skipping_frames_of_layered_hevc_leaves_the_others_as_they_are(tmp_path, layers):
+    noise = np.random.default_rng(0).integers(256, size=(64, 128, 3), dtype=np.uint8)
+    coding = {"x265-params": f"log-level=none:pools=none:rc-lookahead=20:bframes=7:temporal-layers={layers}"}
+    pictures = [noise[:, shift : shift + 64] for shift in range(36)]
+    path = write_video(tmp_path / "a.mov", pictures, fps=30, codec="libx265", coding=coding)
+
+    def decoded(fps):
+        with open_clip(path, Wanted(fps=fps)) as clip:
+            return np.array([frame.pixels.to_ndarray() for frame in clip.frames()])
+
+    assert np.array_equal(decoded(10), decoded(30)[::3])

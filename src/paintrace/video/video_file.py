@@ -114,13 +114,14 @@ class VideoFile:
         decoder = self._stream.codec_context
         decoder.thread_count = 1  # clips run side by side
         decoder.options = {"max_pixels": str(limits.MOST_PIXELS)}
-        if min(self.width, self.height) >= _FINE_SIDE:
+        may_skip = contents.exact and not _has_temporal_layers(decoder)
+        if may_skip and min(self.width, self.height) >= _FINE_SIDE:
             # Smoothing the edges of blocks is a tenth of decoding. In frames that no other refers to, and that the
             # network sees shrunk, leaving it out hardly moves the points.
             decoder.options |= {"skip_loop_filter": "noref"}
         needed_stamps = set(needed)
         for packet in self._packets(contents, needed[0]):
-            if contents.exact:  # an unwanted frame is decoded only if others refer to it
+            if may_skip:  # an unwanted frame is decoded only if others refer to it
                 decoder.skip_frame = "DEFAULT" if packet.pts in needed_stamps else "NONREF"
             try:
                 yield from decoder.decode(packet)
@@ -140,6 +141,14 @@ class VideoFile:
             yield from dropwhile(lambda packet: stamp_of(packet) != resume, packets)
         else:
             yield from packets
+
+
+def _has_temporal_layers(decoder: av.VideoCodecContext) -> bool:
+    """Then a frame that is marked as one that no other refers to may still be referred to from a higher layer."""
+    if decoder.name != "hevc":
+        return False
+    configuration = decoder.extradata or b""  # of ISO 14496-15, whose byte 21 has the number of layers in bits 3 to 5
+    return len(configuration) <= 21 or (configuration[21] >> 3) & 0b111 != 1
 
 
 def _usual_step(steps: np.ndarray) -> float:
