@@ -91,7 +91,7 @@ def speed(clips: list[Path], peer: str) -> None:
         print(f"  at half the rate, {half / mediapipe:.2f} of MediaPipe's time")
 
 
-def cores(clip: Path, copies: int = 12) -> None:
+def cores(clip: Path, copies: int = 24) -> None:
     """The whole command, with its start-up."""
     seconds = {}
     with tempfile.TemporaryDirectory() as folder:

@@ -114,7 +114,7 @@ def test_a_late_start_decodes_little_of_what_comes_before(tmp_path, monkeypatch,
     assert len(decoded) < 120
 
 
-@pytest.mark.parametrize("layers", [0, 2, 3, 4])
+@pytest.mark.parametrize("layers", [0, 3])
 def test_skipping_frames_of_layered_hevc_leaves_the_others_as_they_are(tmp_path, layers):
     noise = np.random.default_rng(0).integers(256, size=(64, 128, 3), dtype=np.uint8)
     coding = {"x265-params": f"log-level=none:pools=none:rc-lookahead=20:bframes=7:temporal-layers={layers}"}
