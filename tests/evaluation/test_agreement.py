@@ -99,6 +99,13 @@ def test_a_perfect_share_still_has_an_interval():
     )
 
 
+def test_a_perfect_auc_of_few_recordings_is_not_certain():
+    rows = cohort(0, 6).head(10)
+    found = scored(rows.assign(prediction=rows.label))
+    assert found["auc"] == 1
+    assert found["auc_low"] < 0.8
+
+
 def test_a_constant_has_no_slope():
     assert np.isnan(scored(cohort(0, 8).assign(prediction=4.1))["calibration_slope"])
 

@@ -52,7 +52,7 @@ def awkward(tmp_path_factory, awkward_text):
     folder = tmp_path_factory.mktemp("awkward")
     rows = sheet_rows(folder, simulate_cohort(subjects=7, sequences=4, frames=(14, 20), features="blendshapes"))
     for i, row in enumerate(rows):
-        row |= {"pain": 9.7 * row["pain"] + i / 10, "ward": awkward_text if i % 2 else "007"}
+        row |= {"pain": 9.7 * row["pain"] + i / 10, "ward": awkward_text if i % 2 else "A7"}
         row["subject"] = row["subject"].replace("s01", r"$\x$<b>")
     write_sheet(folder / "others.csv", rows[20:])
     with (folder / "_<i>$_$.csv").open("w", newline="") as file:

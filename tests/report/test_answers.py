@@ -18,7 +18,7 @@ def test_a_win_is_stated_in_points_against_a_control_without_the_face(ward):
     faceless = errors[["training_mean", "training_median", "clip_length", "covariates", "covariates_and_length"]]
     assert page.headlines[0] == "Yes: the main method (Recommended model) beats the best control without the face."
     assert (
-        f"off by {errors['recommended'].iloc[0]:.2f} points on average, on the scale of 0 to 10, against "
+        f"off by {errors['recommended'].iloc[0]:.2f} points on average (scale 0 to 10), against "
         f"{faceless.min():.2f}" in page.answers[0]
     )
     assert f"against {errors[['summary_statistics', 'pain_index']].min():.2f}" in page.answers[1]
@@ -29,7 +29,7 @@ def test_a_win_is_stated_in_points_against_a_control_without_the_face(ward):
 def test_a_loss_is_the_methods_and_says_who_did_better(loss):
     page = Page(loss)
     assert page.headlines[0].startswith("Not with this method: the main method (Outside predictions: theirs.csv)")
-    assert "Exploratory: another did better." in page.answers[0]
+    assert "did better" in page.answers[0]
     assert "made elsewhere" in page.answers[0]
     assert "adds nothing" not in page.text
 
@@ -40,7 +40,7 @@ def test_losing_to_a_simple_use_of_the_face_is_no_loss_for_the_face(unbc, tmp_pa
     (tmp_path / "again").mkdir()
     first, second, *_ = answers(edited(results, tmp_path / "again", "comparisons", simple, verdict="worse"))
     assert first.is_win and first.headline.startswith("Yes")
-    assert "another did better" not in text_of(first)
+    assert "did better" not in text_of(first)
     assert second.headline.endswith("does worse than the best simple use of the face.")
 
 
@@ -51,7 +51,7 @@ def test_a_kernel_of_clip_length_is_named_beside_the_answer(unbc, tmp_path, shar
 
 
 @pytest.mark.parametrize(
-    ("gain", "words"), [("0.2", "about 160 subjects would settle the question for it"), ("-0.2", "against it")]
+    ("gain", "words"), [("0.2", "about 160 subjects to show that it is better"), ("-0.2", "it is worse")]
 )
 def test_an_open_question_gets_an_extrapolated_number_of_subjects(unbc, tmp_path, gain, words):
     changes = {"verdict": "no clear difference", "gain": gain, "subjects_needed": "164"}

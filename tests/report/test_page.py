@@ -48,11 +48,11 @@ def test_sentences_name_the_worst_subject_and_the_weightiest_region_and_action(w
     text, where = Page(ward).text, "variant == 'fused' and protocol == '3-fold'"
     rows = pd.read_csv(ward / "predictions.csv").query(where)
     errors = (rows.prediction - rows.label).abs().groupby(rows.subject).mean()
-    assert f"is {errors.idxmax()}, with an MAE of {errors.max():.2f} points" in text
+    assert f"worst on subject {errors.idxmax()}, with an MAE of {errors.max():.2f} points" in text
     shares = pd.read_csv(ward / "choices.csv").query(f"{where} and choice.str.startswith('share_')")
     assert f"“{shares.groupby('choice').value.sum().idxmax().removeprefix('share_')}” weighs most" in text
     actions = pd.read_csv(ward / "tables/actions.csv").query("action != 'pain_index'").set_index("name")
-    assert f"Within people, {actions.within_r.abs().idxmax().lower()} goes most closely" in text
+    assert f"Within people, the action “{actions.within_r.abs().idxmax().lower()}” goes most closely" in text
 
 
 def test_two_valued_labels_get_a_confusion_matrix_and_no_talk_of_severe_pain(loss):

@@ -8,14 +8,13 @@ import pandas as pd
 from paintrace.evaluation.cohort import load_roster
 from paintrace.evaluation.keys import Row, estimate, with_interval
 from paintrace.evaluation.measures import between_subject_correlation, within_subject_correlation
-from paintrace.evaluation.resampling import Resampling
+from paintrace.evaluation.resampling import Resampling, Z
 from paintrace.files.csv_files import write_marked
 from paintrace.files.storage import PathLike
 from paintrace.trajectories.actions import ACTIONS
 from paintrace.trajectories.subject import load_descriptions
 
 COLUMNS = ("action", "recordings", "subjects", *with_interval("within_r"), *with_interval("between_r"))
-_CORRELATIONS = {"within_r": within_subject_correlation, "between_r": between_subject_correlation}
 
 
 def write_associations(
@@ -48,7 +47,16 @@ def association_rows(recordings: pd.DataFrame, rises: pd.DataFrame, seed: int) -
             continue
         resampling = Resampling.of(rows["subject"], seed)
         row = {"action": action, "recordings": len(rows), "subjects": len(resampling.subjects)}
-        for name, correlation in _CORRELATIONS.items():
-            interval = resampling.interval(correlation(rows, resampling), at_least_t=True)
-            row |= estimate(name, np.clip(interval, -1, 1).tolist())
-        yield row
+        within = resampling.interval(within_subject_correlation(rows, resampling), at_least_t=True)
+        between = resampling.interval(between_subject_correlation(rows, resampling))
+        between = between.including(*_fisher_interval(between.value, len(resampling.subjects)))
+        row |= estimate("within_r", np.clip(within, -1, 1).tolist())
+        yield row | estimate("between_r", np.clip(between, -1, 1).tolist())
+
+
+def _fisher_interval(correlation: float, subjects: int) -> tuple[float, float]:
+    """The 95% interval for normal values. Percentiles alone are too narrow for few subjects."""
+    if subjects <= 3:
+        return -1.0, 1.0
+    z, margin = np.arctanh(np.clip(correlation, -0.9999, 0.9999)), Z / np.sqrt(subjects - 3)
+    return np.tanh(z - margin), np.tanh(z + margin)

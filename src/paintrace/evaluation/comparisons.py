@@ -68,10 +68,12 @@ def subjects_needed(gain: Interval, subjects: int) -> int | None:
 
 
 def _measure(scorer: Scorer, key: Key, rivals: list[Key]) -> str:
-    """AUC for scores and for two-valued labels; pooled only where no pair is like-trained."""
+    """AUC for scores and for two-valued labels; pooled only where too few subjects have like-trained pairs."""
     if not scorer.two_valued and all(scorer.about(each)["kind"] == "estimate" for each in (key, *rivals)):
         return "mae"
-    return "auc_pooled" if np.isnan(scorer.draws("auc", key)[0]) else "auc"
+    ranked = scorer.ranked("auc", key, scorer.groups[key])
+    tested = scorer.groups[key]["subject"].nunique()
+    return "auc" if ranked["subject"].nunique() >= min(LEAST_SUBJECTS, tested) else "auc_pooled"
 
 
 def _merit(scorer: Scorer, measure: str, key: Key) -> np.ndarray:

@@ -106,12 +106,16 @@ class Resampling(NamedTuple):
         found = self.interval(ratio(*self.sums(rows, holds & among, among)), at_least_t=True)
         if not among.any():
             return found
-        count = rows["sequence"][among].nunique()
-        middle = found.value + Z**2 / (2 * count)
-        margin = Z * np.sqrt(found.value * (1 - found.value) / count + Z**2 / (4 * count**2))
-        shrink = 1 + Z**2 / count
-        value, low, high = found.including((middle - margin) / shrink, (middle + margin) / shrink)
+        value, low, high = found.including(*wilson(found.value, rows["sequence"][among].nunique()))
         return Interval(value, *np.clip([low, high], 0, 1).tolist())
+
+
+def wilson(share: float, count: float) -> tuple[float, float]:
+    """Wilson's 95% interval of a share among `count` independent cases."""
+    middle = share + Z**2 / (2 * count)
+    margin = Z * np.sqrt(max(share * (1 - share), 0) / count + Z**2 / (4 * count**2))
+    shrink = 1 + Z**2 / count
+    return (middle - margin) / shrink, (middle + margin) / shrink
 
 
 @lru_cache(16)

@@ -10,7 +10,7 @@ from paintrace.evaluation import measures
 from paintrace.evaluation.agreement import AGREEMENT, agreement
 from paintrace.evaluation.cohort import Roster
 from paintrace.evaluation.keys import KEY, Key, Row, estimate
-from paintrace.evaluation.resampling import Interval, Resampling
+from paintrace.evaluation.resampling import Interval, Resampling, wilson
 from paintrace.evaluation.threshold import margins, threshold_of
 
 MEASURES = ("mae", "rmse", "icc", "auc", "auc_pooled", "within_r", *AGREEMENT, "sensitivity", "specificity")
@@ -78,8 +78,26 @@ class Scorer:
         resampling = self.resampling(rows)
         if measure in _PLAIN:
             return _PLAIN[measure](rows, resampling)
+        return measures.auc(rows, resampling, *self._classes_and_strata(measure, key, rows))
+
+    def _classes_and_strata(self, measure: str, key: Key, rows: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
         strata = self.like_trained(key)[rows.index].to_numpy() if measure == "auc" else np.zeros(len(rows))
-        return measures.auc(rows, resampling, rows["label"].to_numpy() > self.threshold, strata)
+        return rows["label"].to_numpy() > self.threshold, strata
+
+    def ranked(self, measure: str, key: Key, rows: pd.DataFrame) -> pd.DataFrame:
+        """The rows that an AUC rests on: those with one of the other class in their stratum."""
+        positive, strata = self._classes_and_strata(measure, key, rows)
+        return rows[np.isin(strata, np.intersect1d(strata[positive], strata[~positive]))]
+
+    def _auc(self, measure: str, key: Key, rows: pd.DataFrame) -> Interval:
+        """Draws hardly vary where few pairs are all ranked alike, so Wilson's interval is included."""
+        found = self.resampling(rows).interval(self.draws(measure, key, rows), at_least_t=True)
+        if np.isnan(found.value) or found == (0.5, 0.5, 0.5):  # a constant's AUC is certain
+            return found
+        positive = self.ranked(measure, key, rows).drop_duplicates("sequence")["label"] > self.threshold
+        m, n = positive.sum(), (~positive).sum()
+        # By chance, the AUC of m positives and n negatives varies as a share of this many cases does.
+        return found.including(*wilson(found.value, 3 * m * n / (m + n + 1)))
 
     def row(self, key: Key, rows: pd.DataFrame) -> Row:
         """What metrics.csv says of these rows."""
@@ -99,7 +117,7 @@ class Scorer:
             "within_r": resampling.interval(self.draws("within_r", key, rows)),
         }
         for measure in ("auc", "auc_pooled"):
-            found[measure] = resampling.interval(self.draws(measure, key, rows), at_least_t=True)
+            found[measure] = self._auc(measure, key, rows)
         if self.about(key)["kind"] == "estimate":
             for measure in ("mae", "rmse", "icc"):
                 found[measure] = resampling.interval(self.draws(measure, key, rows))

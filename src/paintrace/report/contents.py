@@ -35,8 +35,8 @@ def items_of(study: Study, two_valued: bool = False) -> list[Item]:
     two_valued : bool
         Whether the labels take only two values.
     """
-    brought = [item for reporting in reporting_of(study).values() for item in reporting.items(study)]
-    brought += [item for entry in BUILT_IN.values() for item in entry.report.dataset_items(study)]
+    brought = [item for entry in BUILT_IN.values() for item in entry.report.dataset_items(study)]
+    brought += [item for reporting in reporting_of(study).values() for item in reporting.items(study)]
     items = [*_general_items(study, two_valued), *brought]
     if not any(item.function == _FACE.function for item in brought):
         items.append(_FACE)

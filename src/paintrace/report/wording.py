@@ -1,5 +1,7 @@
 """What methods, protocols and measures are called where people read them."""
 
+import re
+
 from paintrace.evaluation.keys import Row
 from paintrace.methods.catalogue import BUILT_IN
 from paintrace.methods.controls.report import CONTROLS
@@ -66,3 +68,10 @@ def name_in_sentence(row: Row) -> str:
 def protocol_name(protocol: str) -> str:
     names = {"loso": "leave-one-subject-out", "splits": "random splits", "external": "external validation"}
     return names.get(protocol, f"{protocol} cross-validation")
+
+
+def layout_name(form: str) -> str:
+    """From quality.csv's "ibug68 2D" to "68 facial landmarks in 2D"."""
+    if points := re.fullmatch(r"\D*(\d+) (\dD)", form):
+        return f"{int(points[1]):,} facial landmarks in {points[2]}"
+    return f"the tracker's {form.replace('_', ' ')}"

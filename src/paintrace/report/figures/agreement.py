@@ -17,7 +17,7 @@ RECORDINGS_A_GROUP = 12  # at least, where there are enough for two groups
 def bland_altman(results: Results) -> Plot:
     protocol, (low, high) = results.protocols[0], results.roster.scale
     shown = results.estimates(protocol)
-    figure, all_axes = method_panels(len(shown))
+    figure, all_axes = method_panels(len(shown), sharey=True)
     for axes, row in zip(all_axes, shown, strict=True):
         tested = results.predictions(row)
         labels, predictions = tested["label"].to_numpy(), tested["prediction"].to_numpy()
@@ -27,7 +27,7 @@ def bland_altman(results: Results) -> Plot:
             axes.axhspan(least, most, color=GREY, alpha=0.15, linewidth=0)
             axes.axhline(value, color="black", linestyle=style, linewidth=0.8)
             axes.text(high, value, number(value, results.style), ha="right", va="bottom", fontsize=8)
-        axes.set(title=short(row_name(row), 30), xlim=(low, high), ylim=(low - high, high - low))
+        axes.set(title=short(row_name(row), 30), xlim=(low, high))
         axes.set(xlabel=f"Mean of prediction and label\n({results.unit})", ylabel="Prediction − label (points)")
     caption = (
         "A dot for each test prediction. The solid line is the bias, the dashed ones are the limits of agreement, and "

@@ -70,8 +70,8 @@ def bars_by_intensity(results: Results, series: list[Series]) -> Figure:
 def by_intensity(results: Results) -> Plot:
     series = [Series(row_name(row), row, colour_of(row)) for row in leader_and_control(results)]
     caption = (
-        "Beside the best control without the face. Lines are 95% intervals, which a level with very few subjects "
-        "lacks. Predictions that stay near the mean do worst at the ends of the scale."
+        "Beside the best control without the face. Lines are 95% intervals, except where subjects are very few or all "
+        "alike. Predictions that stay near the mean do worst at the ends of the scale."
     )
     title = f"Error at each label, {protocol_name(results.protocols[0])}"
     return Plot(bars_by_intensity(results, series), title, caption)

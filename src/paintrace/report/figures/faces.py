@@ -1,20 +1,17 @@
 """The face's landmarks. They are means over subjects, unless `show_faces` is on."""
 
 import math
-from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import Normalize
-from matplotlib.figure import Figure
 
-from paintrace.recordings.layouts import BLENDSHAPE_NAMES, Layout
+from paintrace.recordings.layouts import ACTION_UNITS, BLENDSHAPE_NAMES, UNIT_NAMES, Layout
 from paintrace.report.colours import COLOURS
 from paintrace.report.figures.style import MARKERS, RAMP, Plot, legend_below, panels
 from paintrace.report.results import Results
-from paintrace.trajectories.action_units import UNIT_NAMES
 from paintrace.trajectories.aligned import aligned, resampled
 from paintrace.trajectories.faces import BLENDSHAPE_SCALE
 from paintrace.trajectories.subject import load_subject
@@ -51,9 +48,7 @@ def portrait(results: Results) -> Portrait:
     for person in filter(None, (load_subject(path, lowest) for path in results.trajectories)):
         for name, face in person.faces.items():
             layout, calm = person.layout, person.summaries[lowest[name]]
-            # Action units have no stored frames, so their mean stands for every moment.
-            frames = aligned(face, layout) if layout.size else person.summaries[name][[0, 0]]
-            spans = resampled(frames, SPANS)
+            spans = resampled(aligned(face, layout), SPANS)
             peak = np.argmax(np.linalg.norm(spans - calm[0], axis=(1, 2)))
             around = np.clip(peak + np.arange(-REACH, REACH + 1), 0, SPANS - 1)
             parts.append((calm[0], spans[around], np.linalg.norm([calm[2], person.summaries[name][2]], axis=2)))
@@ -75,20 +70,8 @@ def outlined(axes: Axes, points: np.ndarray, layout: Layout, members: range | tu
 
 def regions_and_speeds(results: Results) -> Plot:
     layout, whose, calm, expression, speeds = portrait(results)
-    before, after = calm[:, 0], expression[REACH, :, 0]
-    if not layout.size:
-        figure = _changes(
-            UNIT_NAMES,
-            before,
-            after,
-            ("Lowest-rated recording", "Highest-rated recording"),
-            "Mean (share of full scale)",
-        )
-        return Plot(figure, f"The action units that change most, {whose}")
     if not layout.standard:
-        before, after = before / BLENDSHAPE_SCALE, after / BLENDSHAPE_SCALE
-        figure = _changes(BLENDSHAPE_NAMES, before, after, MOMENTS, "Activation (0 to 1)")
-        return Plot(figure, f"The blendshapes that change most, {whose}", CAPTION)
+        return _changes(layout, whose, calm[:, 0] / BLENDSHAPE_SCALE, expression[REACH, :, 0] / BLENDSHAPE_SCALE)
     figure, axes = panels(4, 2.5, sharex=True, sharey=True)
     scale = Normalize(speeds.min(), speeds.max())
     shapes = calm, expression[REACH]
@@ -106,13 +89,17 @@ def regions_and_speeds(results: Results) -> Plot:
     return Plot(figure, f"Regions and speeds of the face, {whose}", CAPTION)
 
 
-def _changes(names: Sequence[str], before: np.ndarray, after: np.ndarray, moments: Sequence[str], unit: str) -> Figure:
+def _changes(layout: Layout, whose: str, calm: np.ndarray, peak: np.ndarray) -> Plot:
+    """For a face without points."""
+    are_units = layout.name == ACTION_UNITS.name
+    names, kind = (UNIT_NAMES, "action units") if are_units else (BLENDSHAPE_NAMES, "blendshapes")
     figure, (axes,) = panels(height=3.6)
-    shown = np.argsort(np.abs(after - before), kind="stable")[-MOST_CHANGES:]
+    seen = np.flatnonzero((calm != 0) | (peak != 0))  # what the tracker lacks is 0
+    shown = seen[np.argsort(np.abs(peak - calm)[seen], kind="stable")[-MOST_CHANGES:]]
     places = [names[i] for i in shown]
-    axes.hlines(places, before[shown], after[shown], color="#cccccc")
-    for moment, values, colour, marker in zip(moments, (before, after), COLOURS, MARKERS, strict=False):
+    axes.hlines(places, calm[shown], peak[shown], color="#cccccc")
+    for moment, values, colour, marker in zip(MOMENTS, (calm, peak), COLOURS, MARKERS, strict=False):
         axes.plot(values[shown], places, marker, color=colour, label=moment)
-    axes.set_xlabel(unit)
+    axes.set_xlabel("Activation (0 to 1)")
     legend_below(figure, axes)
-    return figure
+    return Plot(figure, f"The {kind} that change most, {whose}", CAPTION)

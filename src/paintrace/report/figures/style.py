@@ -26,7 +26,6 @@ STYLE: dict[Any, Any] = {
     "axes.titley": 1.0,  # a fixed place saves measuring every tick label
     "grid.color": "#e4e4e4",
     "text.parse_math": False,  # users' names may hold dollar signs
-    "pdf.fonttype": 42,
     "savefig.dpi": 150,
 }
 
@@ -49,9 +48,9 @@ def panels(count: int = 1, height: float = 3.0, across: int = 4, **shared: Any) 
     return figure, axes[:count]
 
 
-def method_panels(count: int, height: float = 2.9) -> tuple[Figure, list[Axes]]:
+def method_panels(count: int, height: float = 2.9, **shared: Any) -> tuple[Figure, list[Axes]]:
     """A panel for each method, of which four make a square."""
-    return panels(count, height, across=2 if count == 4 else 3)
+    return panels(count, height, across=2 if count == 4 else 3, **shared)
 
 
 def short(name: object, width: int = 24) -> str:

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from paintrace.evaluation.keys import BETTER, TOO_FEW, UNCLEAR, WITH_COVARIATES, WORSE, Key, Row, key_of
+from paintrace.evaluation.keys import BETTER, LEAST_SUBJECTS, TOO_FEW, UNCLEAR, WITH_COVARIATES, WORSE, Key, Row, key_of
 from paintrace.evaluation.splits import EXTERNAL
-from paintrace.report.page.cautions import about_design, about_method
-from paintrace.report.phrases import listed, number, sentence_case, size_of
+from paintrace.report.page.cautions import SIGNIFICANT, about_design, about_method
+from paintrace.report.phrases import listed, number, size_of
 from paintrace.report.results import Results, is_missing, quoted
 from paintrace.report.tables.comparison import rough_count
 from paintrace.report.wording import MEASURES, RIVALS, method_name, name_in_sentence, protocol_name
@@ -17,6 +17,7 @@ _HEADLINES = {
     WORSE: "Not with this method: {ours} does worse than {theirs}.",
     TOO_FEW: "Too few subjects to say whether {ours} beats {theirs}.",
 }
+_VERBS = {BETTER: "beats", UNCLEAR: "does not clearly beat", WORSE: "does worse than"}
 
 
 class Answer(NamedTuple):
@@ -39,6 +40,9 @@ def answers(results: Results) -> Iterator[Answer]:
         f"Tested on {size_of(row['recordings'], row['subjects'])} ({protocol_name(key[2])}). This is the primary "
         "comparison, because the study lists this method and protocol first; all others are exploratory."
     )
+    if not first.is_win and row["within_p"] < SIGNIFICANT and row["subjects"] >= LEAST_SUBJECTS:
+        within = quoted(row, "within_r", ".2f")
+        first.details.append(f"Exploratory: the main method does follow changes within a person, with r = {within}.")
     cautions = [*about_method(results, row), *about_design(results, row, first.is_win)]
     yield first._replace(details=[*first.details, tested], cautions=cautions)
     yield _answer(results, "Does the main method beat simple uses of the same faces?", "simple_face", key)
@@ -54,7 +58,7 @@ def _without_main_method(results: Results, question: str) -> Answer:
     if results.study.methods:
         reason = f"The first of the study's methods has no predictions under {protocol_name(protocol)}."
     others = _others(results, "without_face", protocol)
-    details = [f"Exploratory: {_outcome(results, paired)}" for paired in others]
+    details = [_exploratory(results, paired, "has") for paired in others]
     return Answer(question, "No method leads this study, so there is no primary comparison.", [reason, *details], [])
 
 
@@ -64,7 +68,7 @@ def _beside_covariates(results: Results, primary: Key) -> Iterator[Answer]:
         key = method, variant + WITH_COVARIATES, protocol
         if ("face_adds", key) in results.comparisons:
             covariates = listed(f"“{name}”" for name in results.roster.covariates)
-            ours = f"adding the method “{method_name(method)}” to the covariates"
+            ours = f"the method “{method_name(method)}”, with the covariates,"
             yield _answer(results, f"Does the face add to {covariates}?", "face_adds", key, ours)
             return
 
@@ -73,9 +77,10 @@ def _on_external_data(results: Results, key: Key) -> Answer:
     row = results.metrics[key]
     ours = f"on the external data, the main method ({method_name(*key[:2])})"
     answer = _answer(results, "Does the face predict it in the external data?", "without_face", key, ours)
-    simple = sentence_case(_outcome(results, results.comparisons["simple_face", key]))
+    values, *others = answer.details
+    simple = _outcome(results, results.comparisons["simple_face", key])
     tested = f"Tested on {size_of(row['recordings'], row['subjects'])}."
-    return answer._replace(details=[*answer.details, simple, tested])
+    return answer._replace(details=[f"{values} {simple}", *others, tested])
 
 
 def _answer(results: Results, question: str, kind: str, key: Key, ours: str = "") -> Answer:
@@ -83,7 +88,7 @@ def _answer(results: Results, question: str, kind: str, key: Key, ours: str = ""
     paired = results.comparisons[kind, key]
     ours = ours or f"the main method ({method_name(*key[:2])})"
     headline = _HEADLINES[paired["verdict"]].format(ours=ours, theirs=f"the {RIVALS[kind]}")
-    details = [" ".join([_values(results, paired), _gain(results, paired)]), *_better_others(results, paired)]
+    details = [f"{_values(results, paired)} {_gain(results, paired)}", *_better_others(results, paired)]
     is_win = paired["verdict"] == BETTER
     cautions = about_method(results, results.metrics[key]) if is_win else []
     return Answer(question, headline, details, cautions, is_win)
@@ -92,28 +97,27 @@ def _answer(results: Results, question: str, kind: str, key: Key, ours: str = ""
 def _values(results: Results, paired: Row) -> str:
     style, rival = results.style_of(paired["measure"]), results.rival(paired)
     ours, theirs = number(paired["value"], style), number(paired["against_value"], style)
+    who = "With the covariates, it" if paired["variant"].endswith(WITH_COVARIATES) else "It"
     control = f"{name_in_sentence(rival)}, which {results.uses(rival)}"
     if paired["measure"] == "mae":
-        return (
-            f"It is off by {ours} points on average, on the scale of {results.scale}, against {theirs} for {control}."
-        )
+        return f"{who} is off by {ours} points on average (scale {results.scale}), against {theirs} for {control}."
     negative, positive = results.classes
     return (
-        f"It ranks a recording with {positive} higher than one with {negative} in {paired['value']:.0%} of pairs "
+        f"{who} ranks a recording with {positive} higher than one with {negative} in {paired['value']:.0%} of pairs "
         f"({MEASURES[paired['measure']]} {ours}; chance is 0.5), against {theirs} for {control}."
     )
 
 
 def _gain(results: Results, paired: Row) -> str:
-    style = results.style_of(paired["measure"])
     if paired["verdict"] == TOO_FEW:
         return "With so few subjects, no interval can be trusted."
-    text = f"Its gain is {quoted(paired, 'gain', style)}."
+    unit = "In points" if paired["measure"] == "mae" else f"In {MEASURES[paired['measure']]}"
+    text = f"{unit}, its gain is {quoted(paired, 'gain', results.style_of(paired['measure']))}."
     if not is_missing(paired["subjects_needed"]):
-        side = "for it" if paired["gain"] > 0 else "against it"
+        side = "better" if paired["gain"] > 0 else "worse"
         text += (
-            f" By extrapolation, if that gain is the true one, {rough_count(paired['subjects_needed'])} subjects would "
-            f"settle the question {side}."
+            f" By extrapolation, if that gain is the true one, it would take {rough_count(paired['subjects_needed'])} "
+            f"subjects to show that it is {side}."
         )
     return text
 
@@ -129,30 +133,28 @@ def _better_others(results: Results, paired: Row) -> Iterator[str]:
     ahead = [other for other in others if other["measure"] == paired["measure"] and other["gain"] > paired["gain"]]
     named = [paired]
     if ahead:
-        best = max(ahead, key=lambda other: other["gain"])
-        named.append(best)
-        yield f"Exploratory: another did better. {sentence_case(_outcome(results, best))}"
+        named.append(max(ahead, key=lambda other: other["gain"]))
+        yield _exploratory(results, named[-1], "did better, with")
     winners = [other for other in others if other["verdict"] == BETTER]
     if winners and not any(each["verdict"] == BETTER for each in named):
-        yield f"Exploratory: {_outcome(results, winners[0])}"
+        yield _exploratory(results, winners[0], "has")
 
 
-def _outcome(results: Results, paired: Row) -> str:
-    """One comparison in one sentence, which starts in lower case."""
-    verbs = {
-        BETTER: "beats",
-        UNCLEAR: "does not clearly beat",
-        WORSE: "does worse than",
-        TOO_FEW: "is untested against",
-    }
-    style, row = results.style_of(paired["measure"]), results.metrics[key_of(paired)]
+def _exploratory(results: Results, paired: Row, verb: str) -> str:
+    """A comparison that is not the main method's, with whatever undermines it."""
+    row = results.metrics[key_of(paired)]
     name = name_in_sentence(row)
     if row["role"] == "control":
         name += ", a simple use of the face,"
     elif row["variant"].endswith(WITH_COVARIATES):
-        name += " with the covariates"
-    values = f"{MEASURES[paired['measure']]} {number(paired['value'], style)}"
-    values += f" against {number(paired['against_value'], style)}"
-    if paired["verdict"] != TOO_FEW:
-        values += f", a gain of {quoted(paired, 'gain', style)}"
-    return f"{name} {verbs[paired['verdict']]} the {RIVALS[paired['question']]}: {values}."
+        name += ", with the covariates,"
+    value = f"{MEASURES[paired['measure']]} {number(paired['value'], results.style_of(paired['measure']))}"
+    return " ".join([f"Exploratory: {name} {verb} {value}.", _outcome(results, paired), *about_method(results, row)])
+
+
+def _outcome(results: Results, paired: Row) -> str:
+    rival = f"the {RIVALS[paired['question']]}"
+    if paired["verdict"] == TOO_FEW:
+        return f"There are too few subjects to hold it against {rival}."
+    gain = quoted(paired, "gain", results.style_of(paired["measure"]))
+    return f"It {_VERBS[paired['verdict']]} {rival}: the gain is {gain}."

@@ -38,6 +38,6 @@ def about_design(results: Results, row: Row, is_win: bool) -> Iterator[str]:
         left_out = results.read("quality").drop_duplicates("sequence")["status"] == LEFT_OUT
         if left_out.mean() >= MUCH_LEFT_OUT:
             yield (
-                f"{left_out.sum():,} of the {counted(len(left_out), 'listed recording')} had to be left out, and the "
+                f"{left_out.sum():,} of the {counted(len(left_out), 'listed recording')} were left out, and the "
                 "answer may not hold for recordings like those."
             )

@@ -13,6 +13,7 @@ import msgspec
 import yaml
 from PIL import Image
 
+from paintrace import __version__
 from paintrace.files.storage import PathLike, write_text
 from paintrace.report.contents import SIMULATED, ReportJob, items_of
 from paintrace.report.items import SECTIONS, Item
@@ -21,7 +22,7 @@ from paintrace.report.page.methods_text import methods_text
 from paintrace.report.results import Results
 from paintrace.report.tables.table import Table
 
-PACKAGES = ("paintrace", "snakemake", "numpy", "scipy", "scikit-learn", "numba", "pandas", "matplotlib")
+PACKAGES = ("snakemake", "numpy", "scipy", "scikit-learn", "numba", "pandas", "matplotlib")
 MOST_CHECKSUMS = 200
 
 
@@ -87,7 +88,8 @@ def _provenance(job: ReportJob, results: Results) -> dict[str, Any]:
     read = results.read("quality").dropna(subset="sha256")[["sequence", "sha256"]].drop_duplicates()
     together = "".join(f"{checksum}\n" for checksum in sorted(set(read["sha256"])))
     return {
-        "versions": {"Python": platform.python_version()} | {name: version(name) for name in PACKAGES},
+        "versions": {"paintrace": __version__, "Python": platform.python_version()}
+        | {name: version(name) for name in PACKAGES},
         "config": yaml.safe_dump(
             msgspec.json.decode(msgspec.json.encode(job.study)),
             sort_keys=False,

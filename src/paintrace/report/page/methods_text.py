@@ -1,11 +1,10 @@
 """The methods, as paragraphs that a paper can take, and the works that they cite."""
 
-import re
 from collections.abc import Iterator
-from importlib.metadata import version
 from pathlib import Path
 from typing import NamedTuple
 
+from paintrace import __version__
 from paintrace.evaluation.keys import DRAWS, PERMUTATIONS, TOO_FEW
 from paintrace.evaluation.splits import EXTERNAL, Protocol
 from paintrace.methods.catalogue import BUILT_IN
@@ -18,7 +17,7 @@ from paintrace.report.results import Results
 from paintrace.report.tables.common import calibration_notes
 from paintrace.report.tables.detection import calling_rule
 from paintrace.report.tables.people import LISTED, SCORED, flow_sentence, flows, missing_covariates
-from paintrace.report.wording import MEASURES, is_outside, name_in_sentence, protocol_name
+from paintrace.report.wording import MEASURES, is_outside, layout_name, name_in_sentence, protocol_name
 from paintrace.study.checks import is_outside_predictions
 
 _DATASETS = {"unbc": "the UNBC-McMaster Shoulder Pain Expression Archive", "biovid": "the BioVid Heat Pain Database"}
@@ -55,14 +54,14 @@ def _data(results: Results) -> Iterator[str]:
     yield from _tracking(results)
     if results.roster.covariates:
         names = listed(f"“{name}”" for name in results.roster.covariates)
-        yield f"The sheet's {names} served as {'a covariate' if len(results.roster.covariates) == 1 else 'covariates'}."
+        yield f"We used {names} as {'a covariate' if len(results.roster.covariates) == 1 else 'covariates'}."
         yield from missing_covariates(results)
         if any(not member.columns[name] for member in results.roster.members for name in results.roster.covariates):
             yield (
                 "Within each fold, a missing number was replaced by the training mean and flagged, and a missing "
                 "category was a category of its own."
             )
-    yield f"Analyses used paintrace {version('paintrace')}, with the seed {study.seed}."
+    yield f"Analyses used paintrace {__version__}, with the seed {study.seed}."
 
 
 def _tracking(results: Results) -> Iterator[str]:
@@ -76,7 +75,7 @@ def _tracking(results: Results) -> Iterator[str]:
         yield "Faces were tracked with [the files do not name their tracker: add it here]."
     rates = listed(f"{rate:g}" for rate in sorted(read["fps"].dropna().unique()))
     yield (
-        f"We used {listed(dict.fromkeys(map(_layout, read['layout'].unique())))}, at {rates} frames a second, and "
+        f"We used {listed(dict.fromkeys(map(layout_name, read['layout'].unique())))}, at {rates} frames a second, and "
         f"filled tracking gaps of up to {results.study.dataset.reading.max_gap:g} s."
     )
 
@@ -89,13 +88,6 @@ def _tracker(name: str) -> str:
     return f"{name} ({work.citation})" if work else name
 
 
-def _layout(form: str) -> str:
-    """From quality.csv's "ibug68 2D" to "68 facial landmarks in 2D"."""
-    if points := re.fullmatch(r"\D*(\d+) (\dD)", form):
-        return f"{int(points[1]):,} facial landmarks in {points[2]}"
-    return f"the tracker's {form.replace('_', ' ')}"
-
-
 def _methods(results: Results) -> Iterator[str]:
     for method in results.study.methods:
         if method in BUILT_IN:
@@ -104,8 +96,8 @@ def _methods(results: Results) -> Iterator[str]:
             yield entry.report.describe(results.study) if entry.report.describe else plain
         elif is_outside_predictions(method):
             yield (
-                f"The predictions in {Path(method).name} were made elsewhere; what follows on tuning does not cover "
-                "them."
+                f"The predictions in {Path(method).name} were made elsewhere; what follows on training and tuning does "
+                "not cover them."
             )
         else:
             yield f"The estimator {method} was tuned and fitted on the same folds."
@@ -122,7 +114,7 @@ def _validation(results: Results, protocols: list[Protocol]) -> Iterator[str]:
     yield (
         f"We tested with {listed(map(_protocol, protocols))}. No model was trained on a subject that it was tested on."
     )
-    yield "Within each fold, all settings were chosen on other subjects."
+    yield "Within each fold, whatever was tuned was chosen on other subjects."
     if count := results.study.validation_subjects:
         yield (
             f"A method without inner folds of its own used up to {counted(count, 'subject')} who follow the test fold."
@@ -181,7 +173,7 @@ def _measures(results: Results) -> Iterator[str]:
     yield (
         f"The 95% intervals are expanded percentile intervals ({works.HESTERBERG.citation}) from {DRAWS:,} resamplings "
         "of the subjects, with the same draws for both sides of a comparison. For measures whose percentiles are too "
-        "narrow in small samples, they were widened to include a t interval, Wilson's interval for a share "
-        f"({works.WILSON.citation}), or the normal-theory interval of a limit of agreement. A gain counted as clear "
-        "only if its interval excluded 0."
+        "narrow in small samples, they were widened to include a t interval, Wilson's interval for a share or an AUC "
+        f"({works.WILSON.citation}), or the normal-theory interval of a limit of agreement or of a correlation between "
+        "subjects. A gain counted as clear only if its interval excluded 0."
     )

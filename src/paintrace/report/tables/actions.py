@@ -41,7 +41,8 @@ def _strongest(results: Results, rows: list[Row], key: str) -> list[str]:
         return [f"{SIDES[key]}, too little varies to give a correlation."]
     best = max(single, key=lambda row: abs(row[key]))
     text = (
-        f"{SIDES[key]}, {best['name'].lower()} goes most closely with {results.label}: r = {quoted(best, key, '.2f')}."
+        f"{SIDES[key]}, the action “{best['name'].lower()}” goes most closely with {results.label}: r = "
+        f"{quoted(best, key, '.2f')}."
     )
     is_clear = best[f"{key}_low"] > 0 or best[f"{key}_high"] < 0
     if not is_clear or best["subjects"] < LEAST_SUBJECTS:

@@ -33,7 +33,10 @@ def detection(results: Results) -> Table:
             f"{positive}, and clears {leader['specificity']:.0%} of those with {negative} "
             f"({protocol_name(leader['protocol'])})."
         )
-    pooled = "Pooled AUC ranks all pairs, and comes out too low where subjects differ in their labels."
+    pooled = (
+        "Pooled AUC ranks all pairs, and can come out too low, as holding out a high-rated subject lowers that fold's "
+        "predictions."
+    )
     notes = [calling_rule(results, rows), AUC_NOTE, pooled, *common.usual_notes(results)]
     return Table(f"Telling {positive} from {negative}", columns, rows, notes, [finding])
 

@@ -4,6 +4,7 @@ from paintrace.evaluation.quality import LEFT_OUT
 from paintrace.report.results import Results
 from paintrace.report.tables.common import RECORDINGS, SUBJECTS
 from paintrace.report.tables.table import Column, Table
+from paintrace.report.wording import layout_name
 
 MOST_NOTES = 200
 _FRAMES = {"frames": "Frames", "filled": "Frames filled", "left_out": "Frames left out"}
@@ -14,7 +15,8 @@ def quality(results: Results) -> Table:
     rows = []
     for (features, status), own in read.groupby(["features", "status"], sort=False):
         row = {"features": features, "status": status, "recordings": len(own), "subjects": own["subject"].nunique()}
-        row |= {name: ", ".join(own[name].dropna().unique()) for name in ("tracker", "layout")}
+        row["tracker"] = ", ".join(own["tracker"].dropna().unique())
+        row["layout"] = ", ".join(map(layout_name, own["layout"].dropna().unique()))
         rows.append(row | {"fps": own["fps"].median()} | own[list(_FRAMES)].sum(min_count=1).to_dict())
     columns = [Column(key, key.capitalize()) for key in ("features", "status", "tracker", "layout")]
     columns += [RECORDINGS, SUBJECTS, *(Column(key, heading, ",.0f") for key, heading in _FRAMES.items())]

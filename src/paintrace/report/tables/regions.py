@@ -1,7 +1,7 @@
 """What each region of the face counts for."""
 
 from paintrace.evaluation.keys import KEY, Row
-from paintrace.report.phrases import counted
+from paintrace.report.phrases import counted, listed
 from paintrace.report.results import Results
 from paintrace.report.tables.common import NAMED, calibration_notes, control_rows, error_column
 from paintrace.report.tables.table import SECTION, Column, Table
@@ -34,9 +34,13 @@ def _weightiest(weighting: Weighting) -> str:
     where = f"In the method “{method_name(method)}” ({protocol_name(protocol)})"
     if not shares.to_numpy().any():
         return f"{where}, no part of the face got any weight."
-    part = shares.mean().idxmax()
+    means = shares.mean().round(2)
+    part, *tied = means.index[means == means.max()]
+    if tied:
+        names = listed(f"“{name}”" for name in (part, *tied))
+        return f"{where}, {names} weigh most and about alike, with mean shares of {means[part]:.0%}."
     leads = int((shares[part] > shares.drop(columns=part).max(axis=1).fillna(0)).sum())
     return (
-        f"{where}, “{part}” weighs most, with a mean share of {shares[part].mean():.0%}. "
+        f"{where}, “{part}” weighs most, with a mean share of {means[part]:.0%}. "
         f"It is ahead of all others in {leads} of {counted(len(shares), 'fold')}."
     )

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from paintrace.evaluation.keys import Row
-from paintrace.report.phrases import counted, number
+from paintrace.report.phrases import counted, number, sentence_case
 from paintrace.report.results import Results
 from paintrace.report.tables.common import RECORDINGS
 from paintrace.report.tables.table import IDENTITY, Column, Table
@@ -31,9 +31,9 @@ def worst_subject(results: Results, errors: pd.DataFrame) -> str:
     (leader, control), worst = leader_and_control(results), errors.iloc[-1]
     helped = int((errors["mae"] < errors["control_mae"]).sum())
     return (
-        f"The worst subject for {name_in_sentence(leader)} is {worst.name}, with an MAE of "
+        f"{sentence_case(name_in_sentence(leader))} does worst on subject {worst.name}, with an MAE of "
         f"{number(worst['mae'], results.style)} points over {counted(int(worst['recordings']), 'recording')}. "
-        f"Its error is below that of {name_in_sentence(control)} for {helped} of {counted(len(errors), 'subject')}."
+        f"It has less error than {name_in_sentence(control)} for {helped} of {counted(len(errors), 'subject')}."
     )
 
 

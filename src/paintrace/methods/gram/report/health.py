@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from paintrace.evaluation.keys import Row
 from paintrace.methods.gram.report.wording import smoothing_name
-from paintrace.report.phrases import counted
+from paintrace.report.phrases import counted, sentence_case
 from paintrace.report.results import Results
 from paintrace.report.tables.table import Column, Table
 
@@ -34,7 +34,7 @@ def _rows(results: Results, setting: str) -> list[Row]:
 
 def _found(rows: list[Row], faults: dict[str, Callable[[Row], bool]]) -> list[str]:
     kernels = {fault: [str(row["kernel"]) for row in rows if holds(row)] for fault, holds in faults.items()}
-    return [f"The Gram kernel {fault} ({', '.join(names)})." for fault, names in kernels.items() if names]
+    return [f"the Gram kernel {fault} ({', '.join(names)})." for fault, names in kernels.items() if names]
 
 
 def cautions(results: Results) -> list[str]:
@@ -42,7 +42,8 @@ def cautions(results: Results) -> list[str]:
     if "health" not in results.paths:  # an early answer does not wait for it
         return []
     rows = _rows(results, _chosen(results).most_common(1)[0][0])
-    return _found([row for row in rows if str(row["kernel"]) in results.study.region_names], _FAULTS)
+    regions = [row for row in rows if str(row["kernel"]) in results.study.region_names]
+    return list(map(sentence_case, _found(regions, _FAULTS)))
 
 
 def health(results: Results) -> Table:

@@ -22,13 +22,14 @@ def describe(study: "Study") -> str:
     settings = study.recommended
     length = "The model also saw" if settings.use_length else "The model did not see"
     return (
-        "For the recommended model, each frame was turned to the front and named facial actions were measured on it. "
-        "Blocks of statistics of each recording (the rise of a pain index; each action at that index's peak; the "
-        "means, spreads and speeds of the actions and of the landmarks; and the tracker's action units, where all "
-        "training recordings had them) each fed a linear ridge regression. Their outputs on held-out training "
-        f"subjects were fused with non-negative weights, and the same errors sized {settings.coverage:.0%} conformal "
-        f"prediction intervals ({LEI.citation}). {length} the recording's length. For a learning curve, it was trained "
-        "again on one to four fifths of the subjects, and tested on the others."
+        "For the recommended model, any landmarks were turned to the front and named facial actions were measured in "
+        "each frame. Blocks of statistics of each recording (the rise of a pain index; each action at that index's "
+        "peak; the actions' means, spreads and speeds; the landmarks' means and speeds; the ranges of the landmarks "
+        "and of the head; and the tracker's action units, where all training recordings had them) each fed a linear "
+        "ridge regression. Their outputs on held-out training subjects were fused with non-negative weights, and the "
+        f"same errors sized {settings.coverage:.0%} conformal prediction intervals ({LEI.citation}). {length} the "
+        "recording's length. For a learning curve, it was trained again on one to four fifths of the subjects, and "
+        "tested on the others."
     )
 
 

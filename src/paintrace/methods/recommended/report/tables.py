@@ -2,13 +2,13 @@
 
 import pandas as pd
 
-from paintrace.evaluation.keys import KEY, LEAST_SUBJECTS, Key, Row, estimate
+from paintrace.evaluation.keys import KEY, LEAST_SUBJECTS, Key, Row, estimate, key_of
 from paintrace.report.phrases import number, sentence_case
 from paintrace.report.results import Results, is_missing, quoted
 from paintrace.report.tables.common import METHOD, error_column, section_of
 from paintrace.report.tables.table import IDENTITY, Column, Table
 from paintrace.report.weighting import Weighting, chosen_parts, over_folds
-from paintrace.report.wording import INTERVALS, MEASURES, method_name
+from paintrace.report.wording import INTERVALS, MEASURES, method_name, protocol_name
 
 SEVERE = 0.7  # of the scale, as 7 is of 10
 
@@ -57,12 +57,16 @@ def coverage(results: Results) -> Table:
         f"The intervals aim to hold {results.study.recommended.coverage:.0%} of labels over all recordings, and "
         f"promise nothing for one subject or one level of pain. Widths are in {results.unit}."
     ]
+    first = next(row for row in rows if key_of(row) == key_under(results.protocols[0]))
+    finding = f"Under {protocol_name(first['protocol'])}, the model's intervals hold {first['all']:.0%} of the labels."
     if not results.two_valued:
+        if "severe" in first:
+            finding += f" For severe pain, they hold {first['severe']:.0%}."
         columns.append(Column("severe", "Severe pain", ".0%", interval=True))
         columns.append(Column("severe_recordings", "Severe recordings", ",.0f"))
         notes.append(f"Severe means a label of {severe_from:g} or more.")
     columns += [Column("worst", "Worst subject", ".0%"), error_column(results, "width", "Mean width")]
-    return Table("How often the prediction interval holds the label", columns, rows, [*notes, INTERVALS])
+    return Table("How often the prediction interval holds the label", columns, rows, [*notes, INTERVALS], [finding])
 
 
 def learning_curve(results: Results) -> Table:
