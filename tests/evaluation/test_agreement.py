@@ -100,7 +100,7 @@ def test_a_perfect_share_still_has_an_interval():
 
 
 def test_a_perfect_auc_of_few_recordings_is_not_certain():
-    rows = cohort(0, 6).head(10)
+    rows = cohort(0, 6).head(10).assign(label=range(10))
     found = scored(rows.assign(prediction=rows.label))
     assert found["auc"] == 1
     assert found["auc_low"] < 0.8

@@ -80,16 +80,17 @@ def _variants(method: Method, experiment: Experiment, placed: Placed, roster: Ro
 def _with_covariates(face: Variant, experiment: Experiment, placed: Placed, roster: Roster) -> Variant:
     """A line on the covariates, the clip's length and the face's held-out prediction, to see what the last adds."""
     known = ~np.isnan(face.validation)
+    if not known.any():  # a classifier whose inner fits all had one class: the line then rests on the covariates
+        known[:] = True
     seen, labels = placed.validation_rows[known], placed.fold.labels[known]
-    if not len(seen):
-        seen, labels, known = placed.validation_rows, placed.fold.labels, ~known
     outputs = np.zeros(len(experiment.cohort))
     outputs[placed.test_rows], outputs[seen] = face.test, np.nan_to_num(face.validation[known])
-    inputs = np.column_stack([faceless_inputs(experiment.cohort, roster.covariates, seen, with_length=True), outputs])
-    fitted = fit_linear(inputs, seen, labels)
+    faceless = faceless_inputs(experiment.cohort, roster.covariates, seen, with_length=True)
+    fitted = fit_linear(np.column_stack([faceless, outputs]), seen, labels)
     # Held-out predictions fall as their own subject's labels rise. A negative slope would feed on that.
-    if fitted[seen] @ (outputs - fit_linear(inputs[:, :-1], seen, outputs[seen]))[seen] <= 0:
-        fitted = fit_linear(inputs[:, :-1], seen, labels)
+    beyond_faceless = outputs - fit_linear(faceless, seen, outputs[seen])
+    if fitted[seen] @ beyond_faceless[seen] <= 0:
+        fitted = fit_linear(faceless, seen, labels)
     return Variant(fitted[placed.validation_rows], fitted[placed.test_rows])
 
 

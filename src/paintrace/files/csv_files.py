@@ -2,6 +2,7 @@
 
 import csv
 import io
+import math
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
@@ -17,7 +18,7 @@ _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 
 def as_text(cell: Any) -> Any:
     """An apostrophe keeps a spreadsheet from running a name such as `=cmd` as a formula."""
-    if isinstance(cell, float) and cell != cell:
+    if isinstance(cell, float) and math.isnan(cell):
         return ""
     return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
 

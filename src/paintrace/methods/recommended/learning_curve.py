@@ -9,6 +9,7 @@ from msgspec import Struct
 from paintrace.evaluation.cohort import Roster, cohort_and_labels, load_roster, to_study_scale
 from paintrace.evaluation.keys import Row, estimate, with_interval
 from paintrace.evaluation.runner import Experiment, training_for
+from paintrace.evaluation.splits import require_enough_subjects
 from paintrace.evaluation.threshold import threshold_of
 from paintrace.files.csv_files import write_marked
 from paintrace.files.storage import PathLike
@@ -71,6 +72,7 @@ def curve_predictions(job: CurveJob, roster: Roster, trajectories: Sequence[Path
     experiment = Experiment(everyone.subset(~everyone.external), labels[~everyone.external], splits=[])
     cohort = experiment.cohort
     subjects = list(dict.fromkeys(cohort.subjects.tolist()))
+    require_enough_subjects("learning curve", len(subjects))  # listed subjects may have dropped out
     sets = held_out_sets(subjects, job.seed)
     trainings = [training_for(experiment, roster, held, extra=()) for held in sets]
     outputs = job.learner.outputs(Data(cohort, set(roster.references), trajectory_files=trajectories), trainings)

@@ -28,6 +28,7 @@ def bland_altman(results: Results) -> Plot:
             axes.axhline(value, color="black", linestyle=style, linewidth=0.8)
             axes.text(high, value, number(value, results.style), ha="right", va="bottom", fontsize=8)
         axes.set(title=short(row_name(row), 30), xlim=(low, high))
+        axes.locator_params(axis="x", nbins=5)
         axes.set(xlabel=f"Mean of prediction and label\n({results.unit})", ylabel="Prediction − label (points)")
     caption = (
         "A dot for each test prediction. The solid line is the bias, the dashed ones are the limits of agreement, and "
@@ -54,6 +55,7 @@ def calibration(results: Results) -> Plot:
         axes.vlines(places, least, most, color=BLUE, linewidth=1)
         axes.plot(places, means, "o", color=BLUE, markersize=4, label="Group of recordings", clip_on=False)
         axes.set(title=short(row_name(row), 30), xlim=scale, ylim=scale, aspect="equal")
+        axes.locator_params(nbins=5)
         axes.set(xlabel=f"Prediction ({results.unit})", ylabel=short(f"Mean {results.label} (points)", 34))
     legend_below(figure, all_axes[0])
     caption = (

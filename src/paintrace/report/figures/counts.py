@@ -66,7 +66,7 @@ def overview(results: Results) -> Plot:
     middle.set(xlabel="Recordings of one subject", xlim=(0, sizes.index.max() + 1))
     middle.xaxis.set_major_locator(MaxNLocator(5, integer=True))
     count_axis(middle, "Subjects")
-    right.hist(members["frames"], 20, (0, 1.05 * members["frames"].max()), color=BLUE)
+    right.hist(members["frames"], 20, range=(0, 1.05 * members["frames"].max()), color=BLUE)
     right.set_xlabel("Length (frames)")
     count_axis(right)
     return Plot(figure, "The scored recordings", "Their labels, their number for each subject, and their lengths.")

@@ -15,6 +15,8 @@ from paintrace.report.results import Results, is_missing
 from paintrace.report.tables.subjects import errors_by_subject, leader_and_control, worst_subject
 from paintrace.report.wording import protocol_name, row_name
 
+BAR_LINES = "Lines are 95% intervals, except where subjects are very few or all alike."
+
 
 class Series(NamedTuple):
     """A row of metrics.csv, as a figure shows it."""
@@ -70,8 +72,8 @@ def bars_by_intensity(results: Results, series: list[Series]) -> Figure:
 def by_intensity(results: Results) -> Plot:
     series = [Series(row_name(row), row, colour_of(row)) for row in leader_and_control(results)]
     caption = (
-        "Beside the best control without the face. Lines are 95% intervals, except where subjects are very few or all "
-        "alike. Predictions that stay near the mean do worst at the ends of the scale."
+        f"Beside the best control without the face. {BAR_LINES} Predictions that stay near the mean do worst at the "
+        "ends of the scale."
     )
     title = f"Error at each label, {protocol_name(results.protocols[0])}"
     return Plot(bars_by_intensity(results, series), title, caption)

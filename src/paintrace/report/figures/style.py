@@ -24,6 +24,8 @@ STYLE: dict[Any, Any] = {
     "axes.spines.right": False,
     "axes.axisbelow": True,
     "axes.titley": 1.0,  # a fixed place saves measuring every tick label
+    "figure.constrained_layout.h_pad": 0.06,
+    "figure.constrained_layout.w_pad": 0.06,
     "grid.color": "#e4e4e4",
     "text.parse_math": False,  # users' names may hold dollar signs
     "savefig.dpi": 150,

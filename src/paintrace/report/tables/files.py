@@ -44,7 +44,7 @@ def markdown_text(table: Table) -> str:
     lines = [_line(map(_escaped, headings)), _line("--:" if cell.is_number else ":--" for cell in headings)]
     for section, rows in sections.items():
         if section:
-            lines.append(_line([f"**{_escaped(section)}**", *[""] * (len(headings) - 1)]))
+            lines.append(_line([f"**{_escaped(section)}**", *("" for _ in headings[1:])]))
         lines += [_line(map(_escaped, row)) for row in rows]
     sentences = map(_escaped, table.findings + table.notes)
     return "\n\n".join([f"**{_escaped(table.title)}**", "\n".join(lines), *sentences]) + "\n"

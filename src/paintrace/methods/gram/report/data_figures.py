@@ -53,7 +53,7 @@ def gram_trajectory(results: Results) -> Plot:
     shown = np.linspace(0, len(frames) - 1, 3).round().astype(int)
 
     figure = Figure((WIDTH, 3.0), layout="constrained")
-    cells = figure.add_gridspec(2, len(shown) + 1, width_ratios=[*[1] * len(shown), 2.2], height_ratios=[1, 1.6])
+    cells = figure.add_gridspec(2, 4, width_ratios=[1, 1, 1, 2.2], height_ratios=[1, 1.6])
     changes = grams - grams.mean(axis=0)
     limit = np.abs(changes).max() or 1
     for column, i in enumerate(shown):

@@ -8,7 +8,7 @@ from paintrace.evaluation.keys import Key
 from paintrace.methods.gram.report.grid import SETTING, validation_sums
 from paintrace.methods.gram.report.variants import fixed
 from paintrace.report.colours import BLUE, COLOURS, GREY
-from paintrace.report.figures.errors import Series, bars_by_intensity
+from paintrace.report.figures.errors import BAR_LINES, Series, bars_by_intensity
 from paintrace.report.figures.style import RAMP, Plot, panels, short
 from paintrace.report.phrases import sentence_case
 from paintrace.report.results import Results
@@ -76,7 +76,7 @@ def _by_intensity(results: Results, keys: dict[str, Key], protocol: str, title: 
     series = [Series(name, row, COLOURS[i % len(COLOURS)]) for i, (name, row) in enumerate(ran.items())]
     constant = results.metrics["training_mean", "control", protocol]
     figure = bars_by_intensity(results, [*series, Series(row_name(constant), constant, GREY)])
-    return Plot(figure, title, f"Lines are 95% intervals. The control is under {protocol_name(protocol)}.")
+    return Plot(figure, title, f"{BAR_LINES} The control is under {protocol_name(protocol)}.")
 
 
 def augmented_by_intensity(results: Results, protocol: str) -> Plot:

@@ -17,6 +17,7 @@ SETTING = ["sigma", "lambda", "sampling"]
 def validation_sums(results: Results, protocol: str) -> pd.DataFrame:
     """Recordings and absolute error of late fusion, by setting and subject, in the paper's order."""
     rows = results.rows("validation", ("gram_gak", "late_fusion", protocol))
+    # No smoothing counts as λ = 0 for a moment, so that it sorts first.
     rows = rows.assign(**{"lambda": pd.to_numeric(rows["lambda"], errors="coerce").fillna(0)})
     sums = rows.groupby([*SETTING, "subject"], as_index=False)[["recordings", "absolute_error"]].sum()
     return sums.assign(**{"lambda": [smoothing_name(value or None) for value in sums["lambda"]]})
