@@ -1,6 +1,7 @@
 """Long jobs say how far they are; short ones stay quiet."""
 
 import sys
+import threading
 from collections.abc import Iterable
 from typing import TypeVar
 
@@ -8,6 +9,8 @@ from tqdm import tqdm
 
 Item = TypeVar("Item")
 _SECONDS = 15  # before the first line, and between lines
+
+tqdm.set_lock(threading.RLock())  # its own is a semaphore between processes, which Ctrl-C leaks
 
 
 class _Lines:

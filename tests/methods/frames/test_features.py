@@ -1,7 +1,5 @@
 import numpy as np
-import pytest
 
-from paintrace.errors import InputError
 from paintrace.methods.frames.features import frame_features
 from paintrace.recordings.recording import Recording
 
@@ -42,6 +40,10 @@ def test_meshes_and_blendshapes_are_used_as_they_are():
     np.testing.assert_array_equal(features_of(blendshape_values=shapes), shapes)
 
 
-def test_a_recording_without_features_is_refused():
-    with pytest.raises(InputError, match="neither points nor blendshapes"):
-        features_of()
+def test_action_units_serve_if_there_is_nothing_else():
+    values = np.array([[1.0, 2.0], [3.0, 4.0]])
+    recording = Recording(
+        np.arange(2) / 30, 30, np.zeros(2, bool), action_unit_values=values, action_unit_names=("AU04", "AU06")
+    )
+    features = frame_features(recording)
+    np.testing.assert_array_equal(features[:, features.any(axis=0)], values)
