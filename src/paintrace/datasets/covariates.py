@@ -28,7 +28,7 @@ def settled_column(name: str, listings: Sequence[Listing], categories: Collectio
         cells |= {sequence: f"{name} {number:.15g}" for sequence, number in numbers.items()}
     elif all(is_yes(value) is not None and value.lower() != "x" for value in values):  # X and Y may be two sites
         return blanks | _one_spelling(given, is_yes), []
-    elif _are_meant_as_numbers(values):
+    elif _are_meant_as_numbers(values) or 2 * len(numbers) > len(given):
         problems = [problem for each in listings for problem in _stray_cells(name, each, given)]
         return blanks | {sequence: f"{number:.15g}" for sequence, number in numbers.items()}, problems
     # Among words, a bare NA may be one, such as North America.

@@ -7,16 +7,16 @@ from paintrace.datasets.sheets import Sheet, is_blank, is_yes
 from paintrace.files.table_cells import as_number
 
 _UNIT = "time|timestamp|times|s|sec|secs|second|seconds|ms|msec|millis|milliseconds|min|mins|minutes|frame|frames"
-_PIECE = "clip|trim|cut|video|recording|segment|take|frame|time|t"
+_PIECE = "clip|trim|cut|video|recording|segment|take|window|event|trial|frame|time|t"
 _FILLER = re.compile(f"{_UNIT}|{_PIECE}|in|at|of|no|number|index|idx|point|position")
 # The first pattern is a word that points at a trim beside any other word; the second, beside fillers alone.
 _TRIM_WORDS = {
-    "start": (f"({_PIECE})?(starts?|started|starting|begins?|beginning)({_UNIT})?", "from|first|onset|skip|in"),
-    "end": (f"({_PIECE})?(ends?|ended|ending|stops?|stopped|finish|finished)({_UNIT})?", "to|until|last|offset|out"),
+    "start": (f"({_PIECE})?(starts?|started|starting|beginn?s?|beginning|anfang|d[eé]but|in[ií]cio)({_UNIT})?", "from|first|onset|skip|in"),
+    "end": (f"({_PIECE})?(end[es]?|ended|ending|stops?|stopped|finish|finished|fin)({_UNIT})?", "to|until|last|offset|out"),
 }
 _LENGTH = "duration|dur|length"
 _NO_TRIM = re.compile(r"(date|day|week|month|year|age|pain|score|rating|dose|stage)s?|nrs|vas|treatment|therapy")
-_RATE = re.compile(r".*(fps|framerate|framespersec|framefreq|sampl(e|ing)(rate|freq)).*|framess(ec)?|(rate|freq)?hz")
+_RATE = re.compile(r".*(fps|framerate|framespersec|framefreq|sampl(e|ing)(rate|freq)).*|framess(ec)?|rate|(rate|freq)?hz")
 _REFERENCE = re.compile(r"(is)?(ref|reference|calib|calibration)(clip|take|video|recording)?")
 _NOT_SECONDS = re.compile(r"(start|begin|end|stop)?(ms|msec|millis|milliseconds|min|mins|minutes|frames?)")
 _CLOCK = re.compile(r"\d+([:;]\d+)+([.,]\d+)?|[\d.,]+ ?(s|sec|ms|hz|fps)", re.IGNORECASE)

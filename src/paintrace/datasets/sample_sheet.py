@@ -17,6 +17,7 @@ from paintrace.recordings.sample import Sample
 from paintrace.study.data import Dataset
 
 _PATH_COLUMN = re.compile(r"path(\d+|[ _].+)?")
+_SUMMARY = re.compile(r"((grand )?totals?|sum|mean|average|median):?", re.IGNORECASE)
 _OWN_COLUMNS = ("sequence", "subject", "path", "start", "end", "fps", "reference")
 
 
@@ -39,7 +40,7 @@ def list_sheet(dataset: Dataset) -> DraftListing:
         row.text("subject", required=True)
         _add_recording(draft, row, path_columns, pattern)
         draft.columns = row.others([*_OWN_COLUMNS, *path_columns, label])
-        if draft.sample.subject or draft.sample.sequence or not draft.unrated:  # else a note, or a line of units
+        if _is_a_recording(draft, row):
             drafts.append(draft)
     return DraftListing(drafts, dataset.label, None, [dataset.path], sheet.decimal_marks)
 
@@ -90,6 +91,13 @@ def list_unlabelled(path: str | Path, columns: Headers | None = None) -> tuple[l
         drafts.append(draft)
     raise_problems([*(text for draft in drafts for text in draft.problems), *repeated_sequences(drafts)])
     return [draft.sample for draft in drafts], [draft.sample.sequence for draft in drafts if draft.reference]
+
+
+def _is_a_recording(draft: DraftSample, row: Row) -> bool:
+    """Unlike a note, a line of units, or a total under the table."""
+    if _SUMMARY.fullmatch(next(filter(None, row.cells.values()), "")):
+        return bool(draft.sample.sources) and not draft.unrated
+    return bool(draft.sample.subject or draft.sample.sequence) or not draft.unrated
 
 
 def _mappable(headers: Headers) -> list[str]:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 _NUMBER = re.compile(r"[-+\N{MINUS SIGN}]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][-+]?\d+)?")
 _MAYBE_THOUSANDS = re.compile(r"[-+\N{MINUS SIGN}]?[1-9]\d{0,2}([.,])\d{3}")
-_MISSING = {"", "na", "n/a", "#n/a", "<na>", "nan", "-nan", "nan(ind)", "-nan(ind)", "none", "null"}
+_MISSING = {"", "na", "n/a", "#n/a", "<na>", "nan", "-nan", "nan(ind)", "-nan(ind)", "none", "null", "#null!"}
 _FLAGS = {"yes": True, "y": True, "true": True, "x": True, "no": False, "n": False, "false": False}
 
 

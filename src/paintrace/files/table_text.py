@@ -27,15 +27,11 @@ def decode(content: bytes) -> str:
     >>> decode("Zoë;3\r\n".encode("cp1252"))
     'Zoë;3\n'
     """
-    if content.isascii():  # as trackers write, whose jobs need not load the library
-        text = content.decode()
-    else:
-        from charset_normalizer import from_bytes
+    from charset_normalizer import from_bytes
 
-        # Names and codes are no language, so the library may not reject a reading for looking odd.
-        readings = from_bytes(content, cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False)
-        text = str(min(readings, key=lambda reading: _ENCODINGS.index(reading.encoding), default="\0"))
-    if "\0" in text:
+    # Names and codes are no language, so a reading is judged by one character only: the first that decodes wins.
+    reading = from_bytes(content, steps=1, chunk_size=1, threshold=100, cp_isolation=_ENCODINGS).best()
+    if reading is None or "\0" in (text := str(reading)):
         raise InputError("is not text in UTF-8, UTF-16 or Windows-1252. Save it as 'CSV UTF-8'.")
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")

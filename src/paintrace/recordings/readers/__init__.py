@@ -12,7 +12,7 @@ import numpy as np
 
 from paintrace.errors import InputError
 from paintrace.recordings.readers.choice import Chooser
-from paintrace.recordings.readers.clean import clean, distance_to_nearest, interpolate
+from paintrace.recordings.readers.clean import SAME_RATE, clean, distance_to_nearest, interpolate
 from paintrace.recordings.readers.clip import is_clip, read_clip
 from paintrace.recordings.readers.source import Source
 from paintrace.recordings.readers.timing import DEFAULT_FPS, Timeline, timeline
@@ -125,7 +125,10 @@ def _read(sample: Sample, features: Features, reading: Reading, fps: float | Non
             with shapes_source.blamed():
                 cleaned = clean(shapes, timeline(shapes, given_fps, bool(trims)), [], None, reading.max_gap)
             track = _with_blendshapes(track, line, cleaned)
-        track = replace(track, notes=track.notes + request.unneeded())
+        notes = track.notes + request.unneeded()
+        if sample.fps and abs(sample.fps * line.period - 1) > SAME_RATE:
+            notes.append(f"`fps` changes nothing here: the source's own times give {1 / line.period:.4g} a second.")
+        track = replace(track, notes=notes)
         with source.blamed():
             return clean(track, line, trims, fps, reading.max_gap)
 

@@ -11,7 +11,7 @@ from paintrace.recordings.readers.timing import Timeline, frames_text, is_even, 
 from paintrace.recordings.readers.track import Track, Trim
 from paintrace.recordings.recording import Recording
 
-_SAME_RATE = 0.02
+SAME_RATE = 0.02
 _PIECE = 1000
 _LARGEST_UNIT = 1000  # beyond any tracker's scale, so that only empty and broken cells are not below it
 _MISSING = "missing from the source"
@@ -34,17 +34,18 @@ def clean(track: Track, line: Timeline, trims: Sequence[Trim], fps: float | None
     if track.points is not None:
         face_shape.check_faces(geometry.some_faces(track.points, rows[usable]))
 
-    known = times[usable]
+    rows, known = _with_next_frame(track, line, rows[usable], times[usable], end)
     gaps = _skipped(np.diff(known), line.period)
     too_long = gaps > max_gap / line.period + 0.05
     own_fps = round(1 / line.period, 6)
     fps = fps or own_fps
     grid, rate_notes = _grid(np.split(known, np.flatnonzero(too_long) + 1), line.period, fps)
+    grid = grid[grid < end]
     points, confidences, blendshapes = (
-        None if values is None else interpolate(known, values, rows[usable], grid)
+        None if values is None else interpolate(known, values, rows, grid)
         for values in (track.points, track.confidences, track.blendshapes)
     )
-    action_units = _action_units(track, known, rows[usable], grid)
+    action_units = _action_units(track, known, rows, grid)
 
     notes = [*track.notes, *line.notes]
     failed, bridged = sum(reasons.values()), int(gaps[~too_long].sum())
@@ -71,6 +72,16 @@ def clean(track: Track, line: Timeline, trims: Sequence[Trim], fps: float | None
         tracker=track.tracker,
         timed=line.timed,
     )
+
+
+def _with_next_frame(
+    track: Track, line: Timeline, rows: np.ndarray, times: np.ndarray, end: float
+) -> tuple[np.ndarray, np.ndarray]:
+    """Add the sound frame just past a trim's end, so that a resampled frame may fall between the last one and it."""
+    following = (line.times >= end) & (line.times < times[-1] + 1.5 * line.period)
+    if not following.any() or not _usable(track, line.rows[following])[0].all():
+        return rows, times
+    return np.append(rows, line.rows[following]), np.append(times, line.times[following])
 
 
 def _turn_to_our_axes(points: np.ndarray) -> list[str]:
@@ -132,11 +143,11 @@ def _skipped(steps: np.ndarray, period: float) -> np.ndarray:
 
 def _grid(stretches: list[np.ndarray], period: float, fps: float) -> tuple[np.ndarray, list[str]]:
     """The times of the output frames, and a note if they are not those of the source."""
-    limits.check_frames(int(sum((times[-1] - times[0]) * fps * (1 - _SAME_RATE) for times in stretches)))
+    limits.check_frames(int(sum((times[-1] - times[0]) * fps * (1 - SAME_RATE) for times in stretches)))
     even = all(is_even(np.diff(times), period) for times in stretches)
     ratio = 1 / (period * fps)
     stride = max(round(ratio), 1)
-    if even and abs(ratio / stride - 1) <= _SAME_RATE:
+    if even and abs(ratio / stride - 1) <= SAME_RATE:
         parts = [_every_frame(times, period)[::stride] for times in stretches]
         if stride == 1:
             return np.concatenate(parts), []

@@ -3,6 +3,7 @@
 import numpy as np
 
 from paintrace.errors import InputError
+from paintrace.files.table_cells import as_number
 from paintrace.recordings.readers.names import last_numbers, unix_unit
 from paintrace.recordings.readers.roles import Role, question
 from paintrace.recordings.readers.table import Table, plain_name
@@ -111,6 +112,8 @@ def _text_seconds(table: Table, column: int, role: Role, request: Request) -> np
         return seconds[indices]
     if role.given and (numbers := last_numbers(texts)) is not None:  # the names of images
         return numbers[indices] / (role.per_second or 1)
+    if all(as_number(text) is None for text in texts):
+        raise question(table.label(column), f"holds {texts[0][:40]!r}, a notation of time that is not supported")
     try:
         return table.column(column)
     except InputError as problem:  # which names the line

@@ -12,6 +12,7 @@ _SHARED_POINTS = 60  # all layouts have those before the inner lips
 _RIGHT_EYE, _LEFT_EYE, _LIPS, _NOSE_TIP = range(36, 42), range(42, 48), range(48, 60), [30]
 # Each outline, and the longest that a step from point to point may be, in face sizes. Real ones are about half that.
 _OUTLINES = {range(17): 0.9, _RIGHT_EYE: 0.45, _LEFT_EYE: 0.45, _LIPS: 0.6}
+_PROPORTIONS = (0.9, 1.35)  # of real faces: from the eyes to the lips, over the distance between the eyes
 _LEAST_SHARE_OF_FACES = 1 / 3  # a head may be turned away for much of a recording
 
 
@@ -78,12 +79,15 @@ def check_faces(faces: np.ndarray) -> None:
         )
 
 
-def frontal_proportion(faces: np.ndarray) -> float | None:
-    """The distance from the eyes to the lips over that between the eyes, in the faces that look at the camera."""
+def are_stretched(faces: np.ndarray) -> bool | None:
+    """Whether those that look at the camera are longer or wider than real faces are. None if none does."""
     across, down, nose = _directions(faces)
     width = _length(across)
     frontal = np.abs(_dot(nose + down, across)) < 0.15 * width**2
-    return float(np.median((_length(down) / width)[frontal])) if frontal.any() else None
+    if not frontal.any():
+        return None
+    least, most = _PROPORTIONS
+    return not least < np.median((_length(down) / width)[frontal]) < most
 
 
 def axis_signs(frame: np.ndarray) -> np.ndarray:

@@ -1,8 +1,11 @@
 """The rows of a table that its own flags and confidences mark as failed."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from paintrace.files.table_cells import as_flag, is_missing
+from paintrace.recordings.readers.header import Header
 from paintrace.recordings.readers.roles import Role, guess_role, question
 from paintrace.recordings.readers.table import Table, plain_name
 from paintrace.recordings.readers.track import Request
@@ -12,24 +15,22 @@ _CODES = (-1, 0, 1, 2, 3)  # what a flag or a tracker's status may hold
 _UNFILLED = ("visibility", "presence")  # MediaPipe leaves these at 0 for a face
 
 
-def row_failures(
-    table: Table, roles: dict[int, Role], request: Request, min_confidence: float, counted: np.ndarray | None = None
-) -> dict[str, np.ndarray]:
+def row_failures(header: Header, request: Request, counted: np.ndarray | None = None) -> dict[str, np.ndarray]:
     """Reasons for `Track.failures`. Only the `counted` rows, by default all, show what a column holds."""
     rows = slice(None) if counted is None else counted
+    found = []
+    for column, role in header.roles.items():
+        if role.kind in ("found", "failed"):
+            found.append(_flagged(header.table, column, role, rows))
+        elif role.kind == "confidence" and role.sure:
+            found.append(_unconfident(header, column, request, rows))
+    for column in _possible_confidences(header, request):
+        values = header.table.column_if_numbers(column)
+        if values is not None and may_show_doubt(values[rows], request.least_confidence(header.dialect.min_confidence)):
+            raise question(header.table.label(column), "may be the tracker's confidence", "confidence")
     failures: dict[str, np.ndarray] = {}
-    for column, role in roles.items():
-        if role.kind == "confidence":
-            found = _unconfident(table, column, role, request, min_confidence, rows)
-        elif role.kind in ("found", "failed"):
-            found = _flagged(table, column, role, rows)
-            if not role.sure and "error" not in plain_name(table.header[column]):  # a low error is a good one
-                _unconfident(table, column, role, request, min_confidence, rows)  # `detection` may be a score
-        else:
-            continue
-        if found is not None:
-            reason, failed = found
-            failures[reason] = failures.get(reason, False) | failed
+    for reason, failed in filter(None, found):
+        failures[reason] = failures.get(reason, False) | failed
     return failures
 
 
@@ -39,24 +40,39 @@ def as_shares(confidences: np.ndarray) -> np.ndarray:
     return confidences / 100 if 10 < highest <= 100 else confidences
 
 
-def could_be_confidences(values: np.ndarray) -> bool:
-    return bool(0 <= np.nanmin(values) < np.nanmax(values) <= _HIGHEST_CONFIDENCE)
+def may_show_doubt(values: np.ndarray, least: float) -> bool:
+    """Whether these could be confidences, of a frame or of its points, that fail some frame."""
+    if np.isnan(values).all():
+        return False
+    shares = as_shares(values).reshape(len(values), -1)
+    in_range = 0 <= np.nanmin(shares) < np.nanmax(shares) <= _HIGHEST_CONFIDENCE
+    return bool(in_range and (shares.mean(axis=1) < least).any())
+
+
+def _possible_confidences(header: Header, request: Request) -> Iterator[int]:
+    """Those whose names hint at it; and any at all, if `min_confidence` would otherwise have nothing to act on."""
+    is_sought = request.reading.min_confidence is not None and not (header.of("confidence") or header.dialect.tracker)
+    for column in header.unexplained:
+        role = header.roles.get(column)
+        if role is None:
+            if is_sought and not header.columns.series:
+                yield column
+        elif role.kind in ("confidence", "found") and "err" not in plain_name(header.table.header[column]):
+            yield column  # `detection` may be a score, but a low error is a good one
 
 
 def _unconfident(
-    table: Table, column: int, role: Role, request: Request, least: float, rows: slice | np.ndarray
+    header: Header, column: int, request: Request, rows: slice | np.ndarray
 ) -> tuple[str, np.ndarray] | None:
-    values = table.column(column) if role.sure else table.column_if_numbers(column)
-    if values is None or np.isnan(values[rows]).all():
+    table = header.table
+    values = table.column(column)
+    if np.isnan(values[rows]).all():
         return None
-    if plain_name(table.header[column]) in _UNFILLED and not np.nanmax(values[rows]):
-        return None
-    values = as_shares(values)
-    if role.sure:
-        return request.unconfident(values, least)
-    if could_be_confidences(values[rows]) and (values[rows] < request.least_confidence(least)).any():
-        raise question(table.label(column), "may be the tracker's confidence", "confidence")
-    return None
+    if np.nanmax(values[rows]) <= 0 and not header.dialect.tracker and not header.roles[column].given:
+        if plain_name(table.header[column]) in _UNFILLED:
+            return None
+        raise question(table.label(column), "is never above 0, so that it would fail every frame")
+    return request.unconfident(as_shares(values), header.dialect.min_confidence)
 
 
 def _flagged(table: Table, column: int, role: Role, rows: slice | np.ndarray) -> tuple[str, np.ndarray] | None:

@@ -51,7 +51,7 @@ def set_points(track: Track, points: np.ndarray, request: Request) -> None:
     geometry.check_layout(points.shape[1])
     faces = geometry.some_faces(points)
     if len(faces) and points.shape[1] != ARKIT1220.size:  # which is in metres
-        if geometry.is_normalised(faces) and (request.reading.image_size or _lies_in_an_image(faces)):
+        if geometry.is_normalised(faces) and (request.reading.image_size or _needs_image_size(faces)):
             width, height = _image_size(request, faces, "coordinates")
             points = points * np.array([width, height, width])[: points.shape[2]]
         elif points.shape[2] == 3 and geometry.is_flat(faces):
@@ -70,9 +70,11 @@ def _image_size(request: Request, faces: np.ndarray, what: str) -> tuple[float, 
     return size
 
 
-def _lies_in_an_image(faces: np.ndarray) -> bool:
-    """Unlike a face that is centred, or measured in metres from the camera, whose numbers are small too."""
+def _needs_image_size(faces: np.ndarray) -> bool:
+    """A face that is centred, or measured in metres from the camera, has small numbers too, but true proportions."""
     if (faces[..., :2] > 0).mean() > 0.85:
+        return True
+    if faces.shape[1] >= MEDIAPIPE468.size and face_shape.are_stretched(faces):
         return True
     centre = np.median(faces.mean(axis=1), axis=0)
     size = np.median(np.ptp(faces, axis=1).max(axis=1))

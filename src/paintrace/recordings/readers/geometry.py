@@ -7,7 +7,7 @@ from paintrace.recordings.layouts import POINT_LAYOUTS
 
 NO_POINTS = "empty or zero landmarks"
 _LARGEST_COORDINATE = 1e9
-_LARGEST_NORMALISED = 2.0
+_LARGEST_NORMALISED = 4.0  # a width
 _SAMPLED_FRAMES = 16
 
 
@@ -48,7 +48,8 @@ def has_placeholders(points: np.ndarray) -> np.ndarray:
 
 
 def is_normalised(faces: np.ndarray) -> bool:
-    small = (np.abs(faces[..., :2]) < _LARGEST_NORMALISED).all(axis=(1, 2))
+    """Whether the faces are too small for pixels, wherever they lie."""
+    small = np.ptp(faces[..., 0], axis=1) < _LARGEST_NORMALISED
     return bool(small.sum() > len(faces) / 2)
 
 

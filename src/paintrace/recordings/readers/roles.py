@@ -13,7 +13,7 @@ from paintrace.recordings.readers.table import plain_name
 from paintrace.study.data import ColumnRole
 
 Kind = Literal["time", "frame", "image", "rate", "face", "found", "failed", "confidence", "ignore"]
-PER_SECOND = {"seconds": 1.0, "milliseconds": 1e3, "microseconds": 1e6, "nanoseconds": 1e9}
+PER_SECOND = {"minutes": 1 / 60, "seconds": 1.0, "milliseconds": 1e3, "microseconds": 1e6, "nanoseconds": 1e9}
 
 
 @dataclass(frozen=True)
@@ -40,13 +40,15 @@ _UNITS = {
     "microseconds": "us usecs? micros microseconds?",
     "nanoseconds": "ns nsecs? nanos nanoseconds?",
     "seconds": "s secs? seconds?",
+    "minutes": "mins? minutes?",
 }
 _TIME_FILLERS = """frame video in capture pos position rel relative abs absolute utc unix epoch media source pts
-    presentation current elapsed system wall device sensor camera recording date sincestart fromstart"""
+    presentation current elapsed system wall device sensor camera recording rec sample cap prop date sincestart
+    fromstart"""
 _TIME = _phrase("time timestamp timecode ts clock elapsed", _TIME_FILLERS)
 _UNIT = "|".join(f"(?P<{unit}>{_any_of(spellings)})" for unit, spellings in _UNITS.items())
-# A word for time and perhaps a unit, or else a unit that is too long to be a plural's ending, as in `pos_msec`.
-_CLOCK = f"(?:t|{_TIME}|{_any_of(_TIME_FILLERS)}*(?!$|s$|us$|ns$))(?:{_UNIT})?"
+# A word for time and perhaps a unit, or else a unit that can be no plural's ending nor a minimum, as in `pos_msec`.
+_CLOCK = f"(?:t|{_TIME}|{_any_of(_TIME_FILLERS)}*(?!$|s$|us$|ns$|min))(?:{_UNIT})?"
 _NUMBER = "id index idx number num no nr n count counter"
 _SUBJECTS = "faces? head is was has frame landmarks? mesh tracking tracker track detection flag status"
 _SURE: dict[Kind, str] = {
@@ -57,7 +59,7 @@ _SURE: dict[Kind, str] = {
     "found": _phrase(
         "success successful detected found tracked valid ok present visible has(?:face|landmarks)", _SUBJECTS
     )
-    + "|(?:n|num|numberof)faces(?:detected)?|facecount",
+    + "|(?:n|num|numberof)faces(?:detected|found)?|faces?count",
     "failed": _phrase(
         "failed fail failure missing lost invalid dropped noface not(?:detected|found|tracked)", _SUBJECTS
     ),
@@ -67,17 +69,18 @@ _SURE: dict[Kind, str] = {
     ),
 }
 _SUSPECT: dict[Kind, str] = {
-    "time": "time|stamp|clock|elapsed|epoch|unix|^pts|sec(?:ond)?s?$|milli|zeit|temps|tiempo|tempo|tijd|^t$",
-    "confidence": "conf|score|likeli|prob|certain|quality|reliab|accura|trust|^weight$|^[pcq]$",
-    "found": "succe|erfolg|detect|found|track|valid|present|visible|seen|lock|status|state|flag|fail|miss|lost|drop"
-    "|error|occlu|usable|good|bad|accept|reject|[ie][nx]clu|skip|interpol|^ok|ok$|^(?:is|no)?face$|^keep$|^use$",
+    "time": "time|stamp|clock|elapsed|epoch|unix|^pts|sec(?:ond)?s?$|milli|^ticks?$|zeit|temps|tiempo|tempo|tijd",
+    "confidence": "[ck]onf|score|likeli|prob|certain|quality|reliab|accura|trust|^weight$|^[pcq]$",
+    "found": "succe|erfolg|detect|found|track|valid|present|visible|seen|(?<!b)lock|status|state|flag|fail|miss|lost"
+    "|drop|err(?:or|$)|occlu|usable|good|bad|accept|reject|[ie][nx]clu|skip|interpol|imput|^ok|ok$|^keep$|^use$|erkannt"
+    "|faces?$|^facein|^ret$|result|availab|exist|absent|empty|nan$|corrupt|outlier|art[ie]fact|discard|ignore",
     "frame": "frame|^frm|^bild|^index$|^idx$",
 }
 # A flag or a score of one of these says nothing about whether the face was tracked.
 _OTHER_TOPICS = re.compile(
     r"blink|eye|iris|pupil|gaze|hand|pose|body|head|smile|yawn|mouth|speech|speak|voice|audio|emotion|expression|pain"
     r"|pspi|vas$|^au\d|label|class|identity|gender|^age|anger|angry|disgust|fear|happ|sad|surprise|neutral|drows"
-    r"|pitch|yaw|roll"
+    r"|pitch|yaw|roll|stimul"
 )
 
 
@@ -96,7 +99,7 @@ def guess_role(name: str) -> Role | None:
     for kind, pattern in _SURE.items():
         if re.fullmatch(pattern, plain):
             return Role(kind)
-    if {"ms", "ts", "t"} & set(words_of(name)):
+    if {"ms", "us", "ns", "ts", "t"} & set(words_of(name)):
         return Role("time", sure=False)
     is_other_topic = bool(_OTHER_TOPICS.search(plain))
     for kind, pattern in _SUSPECT.items():

@@ -12,6 +12,7 @@ from paintrace.recordings.readers.names import clock_unit, doubt_about, last_num
 from paintrace.recordings.readers.roles import question
 from paintrace.recordings.readers.suspects import check_suspects
 from paintrace.recordings.readers.table import Table, plain_name
+from paintrace.recordings.readers.timing import is_camera_clock
 from paintrace.recordings.readers.track import Request, Track
 
 _A_TOTAL = re.compile("count|frames$|^n")  # if such a column never changes, it is the number of frames
@@ -34,6 +35,7 @@ def row_track(header: Header, request: Request, is_long: bool = False, counted: 
     if known is None and not shares_frames:
         known = track.numbers
     track.times = row_times(table, header.of("time"), known, request, track.notes)
+    _check_pace(header, track.times, request)
     if not _varies(track.times) and (in_names := _clock_in_names(header)) is not None:
         track.times = in_names
 
@@ -50,12 +52,21 @@ def row_track(header: Header, request: Request, is_long: bool = False, counted: 
             if not has_frames and not is_long:
                 _check_one_face(header, track.face_ids)
             check_suspects(table, header.unexplained, header.roles, track.numbers, has_frames, request.timeless_fps)
-    track.failures = row_failures(table, header.roles, request, header.dialect.min_confidence, counted)
+    track.failures = row_failures(header, request, counted)
     return track
 
 
 def _varies(values: np.ndarray | None) -> bool:
     return values is not None and bool(np.nanmax(values) > np.nanmin(values))
+
+
+def _check_pace(header: Header, times: np.ndarray | None, request: Request) -> None:
+    """Times that are too close for a camera are in another unit, unless they are a known tracker's habit."""
+    if times is None or header.dialect.tracker or request.timeless_fps:
+        return
+    if _varies(times) and not is_camera_clock(np.unique(times)):
+        label = header.table.label(next(iter(header.of("time"))))
+        raise question(label, "has times that are too close together for a camera", "minutes")
 
 
 def _frames(header: Header) -> np.ndarray | None:

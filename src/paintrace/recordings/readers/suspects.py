@@ -65,5 +65,5 @@ def _rises(cells: list[str]) -> bool:
 def _ticks_like_a_camera(values: np.ndarray, steps: np.ndarray) -> bool:
     usual = np.median(steps)
     is_steady = np.mean(np.abs(steps / usual - 1) < 0.25) > 0.7
-    units = (1.0, 1e3, unix_unit(values) or 1.0)
+    units = (1.0, 1e3, 1e6, unix_unit(values) or 1.0)
     return bool(is_steady) and any(_CAMERA_PERIODS[0] < usual / unit < _CAMERA_PERIODS[1] for unit in units)

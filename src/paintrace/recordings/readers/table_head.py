@@ -47,11 +47,14 @@ def read_head(text: str) -> Head:
         raise InputError("holds no table. Expected columns separated by commas, semicolons, tabs or spaces.")
     number, cells = first
     if not _is_header(cells):
-        return Head(delimiter, (), len(cells), number - 1)
+        return Head(delimiter, _names_in_comment(lines[: number - 1], delimiter, len(cells)), len(cells), number - 1)
     if cells[0] == "scorer":
         number, cells = _deeplabcut_header(list(rest)) or first
-    elif (below := next(rest, None)) and _are_units(below[1]):
-        number = below[0]
+    elif below := next(rest, None):
+        if _are_units(below[1]):
+            number = below[0]
+        elif len(below[1]) == len(cells) + 1 and lines[below[0] - 1].startswith('"'):
+            cells = ["", *cells]  # R's write.table gives the rows' names no header
     return Head(delimiter, tuple(cells), len(cells), number)
 
 
@@ -82,6 +85,12 @@ def _is_header(cells: list[str]) -> bool:
         return True
     sample = filled[:: len(filled) // _SAMPLED_CELLS + 1]
     return sum(is_missing(cell) or as_number(cell) is not None for cell in sample) < len(sample) / 4
+
+
+def _names_in_comment(above: list[str], delimiter: str, width: int) -> tuple[str, ...]:
+    """NumPy's savetxt writes its header after a #."""
+    cells = cells_of(above[-1].lstrip("# "), delimiter) if above else []
+    return tuple(cells) if len(cells) == width and _is_header(cells) else ()
 
 
 def _are_units(cells: list[str]) -> bool:

@@ -13,6 +13,8 @@ _RATES = (24, 25, 30, 48, 50, APP_RATE)
 _TIMECODE = re.compile(r"(\d{1,3}):(\d\d?):(\d\d?)[:;](\d\d?(?:[.,]\d+)?)")
 # Whatever stands around the time of day, such as a date or a zone, changes nothing within a recording.
 _CLOCK_TIME = re.compile(r"(?<![\d:])(?:(\d{1,3}):)?(\d{1,3}):(\d\d?)(?:[.,](\d+)|[: ](\d{3}(?:\d{3})?))?(?![\d:])")
+# As in files' names, which hold no colons: 10-00-59-900 or 20250304_100059_900000.
+_COLONLESS = re.compile(r"(?<!\d)([012]\d)([-_.]?)([0-5]\d)\2([0-5]\d)[-_.](\d{3}|\d{6})$")
 _TURNS = (3600, 12 * 3600, 24 * 3600)  # seconds after which a clock may start again
 
 
@@ -26,7 +28,7 @@ def clock_seconds(texts: Sequence[str]) -> np.ndarray | None:
     """
     seconds = np.full(len(texts), np.nan)
     for index, text in enumerate(texts):
-        if match := _CLOCK_TIME.search(text[:100]):
+        if match := _CLOCK_TIME.search(_COLONLESS.sub(r"\1:\3:\4.\5", text[:100])):
             hours, minutes, whole, decimals, milliseconds = match.groups("")
             fraction = float(f"0.{decimals or milliseconds}")
             seconds[index] = int(hours or 0) * 3600 + int(minutes) * 60 + int(whole) + fraction

@@ -31,7 +31,7 @@ def timeline(track: Track, given_fps: float | None, trimmed: bool) -> Timeline:
     notes = []
     timeless_fps = given_fps or (None if trimmed else DEFAULT_FPS)
     clock = track.times
-    if clock is not None and not _is_camera_clock(clock):
+    if clock is not None and not is_camera_clock(clock):
         clock = None
         if timeless_fps:
             notes.append(f"The timestamps are not those of a camera; took {timeless_fps:g} frames a second.")
@@ -65,7 +65,7 @@ def check_order(times: np.ndarray) -> None:
         )
 
 
-def _is_camera_clock(clock: np.ndarray) -> bool:
+def is_camera_clock(clock: np.ndarray) -> bool:
     """OpenFace writes zeros for a folder of images, and old versions count frames as milliseconds."""
     known = clock[np.isfinite(clock)]
     return len(known) > 0 and bool(np.ptp(known) >= (len(known) - 1) / _FASTEST_CAMERA)

@@ -9,7 +9,7 @@ from paintrace.recordings.layouts import POINT_LAYOUTS, UNBC66
 from paintrace.recordings.readers import geometry, holistic, limits
 from paintrace.recordings.readers.blendshapes import in_standard_order
 from paintrace.recordings.readers.columns import PointSet, words_of
-from paintrace.recordings.readers.failures import as_shares, could_be_confidences
+from paintrace.recordings.readers.failures import as_shares, may_show_doubt
 from paintrace.recordings.readers.generic import set_points
 from paintrace.recordings.readers.header import Header
 from paintrace.recordings.readers.roles import guess_role, question
@@ -103,7 +103,7 @@ def _set_confidences(track: Track, header: Header, point_set: PointSet, request:
             continue  # MediaPipe leaves a face's visibility at 0
         if sure:
             track.set_confidences(as_shares(values), request)
-        elif could_be_confidences(values) and (values.mean(axis=1) < request.least_confidence()).any():
+        elif may_show_doubt(values, request.least_confidence()):
             pattern = table.header[columns[0]].replace(str(point_set.numbers[0]), "*")
             doubt = f"may be the points' confidences, from {table.label(columns[0])} on"
             raise question(f"`{pattern}`", doubt, "confidence")

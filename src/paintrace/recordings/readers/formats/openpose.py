@@ -16,7 +16,6 @@ from paintrace.recordings.readers.track import Format, Request, Track
 _ENDING = "_keypoints.json"
 _VIDEO_DIGITS = 12
 _POINTS = 70
-_PROPORTIONS = (0.9, 1.35)  # of real faces: from the eyes to the lips, over the distance between the eyes
 _NUMBERS = 3 * _POINTS
 _FACE = struct.Struct(f"{_NUMBERS}d")  # packs a list several times as fast as NumPy converts it
 
@@ -146,11 +145,7 @@ def _has_one_divisor(faces: np.ndarray, factors: np.ndarray) -> bool:
     """The file does not record the mode, but the wrong one gives proportions that no face has."""
     if (faces * factors.max() > 1.02 * factors).any():  # it would lie outside the image
         return False
-    as_stored, stretched = face_shape.frontal_proportion(faces), face_shape.frontal_proportion(faces * factors)
-    if as_stored is None or stretched is None:
-        return False
-    least, most = _PROPORTIONS
-    return least < as_stored < most and not least < stretched < most
+    return face_shape.are_stretched(faces) is False and face_shape.are_stretched(faces * factors) is True
 
 
 FORMAT = Format(

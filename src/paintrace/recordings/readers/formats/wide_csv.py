@@ -10,6 +10,7 @@ from paintrace.recordings.readers.columns import sort_columns
 from paintrace.recordings.readers.faces import one_face_a_frame
 from paintrace.recordings.readers.generic import DIMENSIONS, from_unnamed_columns, set_points
 from paintrace.recordings.readers.header import Dialect, Header
+from paintrace.recordings.readers.jumps import check_jumps
 from paintrace.recordings.readers.names import clock_unit, doubt_about, last_numbers
 from paintrace.recordings.readers.source import Source
 from paintrace.recordings.readers.table import Table
@@ -60,6 +61,7 @@ def _read(source: Source, request: Request) -> Track:
         _number_by_first_column(track, table)
     if track.points is None and len(unnamed) >= _LEAST_UNNAMED and request.wants_points:
         set_points(track, from_unnamed_columns(table.numbers(unnamed), request, track.notes), request)
+    check_jumps(header, track, request)
     points = track.points
     return one_face_a_frame(track, False, lambda: points_in_picture(header) if points is None else points)
 
