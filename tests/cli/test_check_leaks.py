@@ -40,6 +40,10 @@ def test_a_copy_under_another_subject(refused, data, rows):
     refused(write_study(data, [*rows, copy]), r"s01_01\.npy of subject 's01' is the same recording as .*copy\.csv")
 
 
+def test_a_least_confidence_that_no_recording_has(refused, data, rows):
+    refused(write_study(data, rows, {"reading": {"min_confidence": 0.5}}), "no recording has confidences")
+
+
 def test_a_part_of_a_copy_in_the_test_set(refused, data, rows):
     write_sheet(data / "other.csv", [as_table(data, rows[0], "copy.csv") | {"subject": "new", "end": 0.8}])
     reading = {"reading": {"fps": 30}}

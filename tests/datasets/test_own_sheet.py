@@ -46,6 +46,12 @@ def test_a_wrong_mapping(sheet, refusal, columns, message):
     assert message in refusal(sheet("Record ID,file,NRS,start ms", "1,a.csv,3,400", columns=columns))
 
 
+@pytest.mark.parametrize("last", ["Total,,", "Total,,41", "Mean:,,3.5"])
+def test_a_total_is_no_recording(sheet, last):
+    listing = list_dataset(sheet("subject,path,NRS", "Sum,a.csv,3", "p2,b.csv,#NULL!", last))
+    assert [[sample.subject for sample in each] for each in (listing.samples, listing.unrated)] == [["Sum"], ["p2"]]
+
+
 def test_paths_are_built_from_any_columns(sheet, write, tmp_path):
     path = write("{faces}/P007/day 1.csv")
     pattern = f"{tmp_path}/{{faces}}/P{{Record ID:03}}/{{Visit}}.csv"

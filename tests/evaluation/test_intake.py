@@ -65,6 +65,7 @@ def test_covariates_get_one_spelling_and_keep_their_case(tmp_path, rows, cells, 
     [
         ("41|52|unknown|63", "`age` is 'unknown', but the column holds numbers"),
         ("41|?|?|?|52", r"`age` is '\?'"),
+        ("1|2|1|2|1|2|n.k.|refused|unknown", "`age` is 'n.k.'"),
         ("41|52|>89", "`age` is '>89'"),
         ("41 y|42 y|43 y|44 y|45 y|46 y|47 y", "`age` is '41 y'.* comes 10 times"),
         ("950|1,200", "could be 1.200 or 1200"),

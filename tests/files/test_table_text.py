@@ -24,6 +24,14 @@ def test_odd_looking_utf8_stays_utf8(text):
     assert decode(text.encode()) == text
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252", "utf-16"])
+def test_short_texts_come_back_as_written(encoding):
+    rng = np.random.default_rng(0)
+    pieces = ["Zoë", "é", "Müller", "€2", "“x”", "½", "a", "1", ";", "\t", "\n", "\xa0", "charset=windows-1252 "]
+    texts = [";".join(rng.choice(pieces, rng.integers(1, 5))) for _ in range(300)]
+    assert [decode(text.encode(encoding)) for text in texts] == texts
+
+
 @pytest.mark.parametrize("content", [b"PK\3\4\0\0", b"\x81\x8d\x90", "a,b".encode("utf-16-le")])
 def test_what_is_no_text(content):
     with pytest.raises(InputError, match="is not text"):

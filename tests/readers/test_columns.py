@@ -17,6 +17,7 @@ COLUMNS = {"frame": FRAMES, "time": SECONDS, "success": 1 - LOST, "confidence": 
 KNOWN_NAMES = {
     "frame": dict.fromkeys(("frame", "Frame No.", "frame_id", "FRAME_IDX", "image_index", "frameCount"), FRAMES),
     "time": dict.fromkeys(("time", "Time (s)", "timestamp_sec", "t", "elapsed", "pts_time", "seconds"), SECONDS)
+    | {"time (min)": SECONDS / 60, "rec_time": [f"20250301_1000{n // 25:02}_{40 * n:03}" for n in FRAMES]}
     | dict.fromkeys(("timestamp_ms", "Time [ms]", "pos_msec", "frame_time_in_ms", "millis"), FRAMES * 40)
     | {"time (µs)": FRAMES * 40_000, "unix_time": 1_700_000_000_000 + FRAMES * 40}
     | {
@@ -34,10 +35,11 @@ DOUBTFUL_NAMES = {
     "frame": dict.fromkeys(("idx", "sample", "frame_of_video"), FRAMES),
     "time": {"Zeit": SECONDS, "offset": SECONDS, "pts": FRAMES * 40, "timestamp": FRAMES * 40, "k": FRAMES * 40},
     "success": {"state": 1 - LOST, "flag": LOST * 1, "occluded": LOST, "face": 1 - LOST, "usable": ~LOST},
-    "confidence": dict.fromkeys(("score", "quality", "prob"), COLUMNS["confidence"]),
+    "confidence": dict.fromkeys(("score", "quality", "prob", "Konfidenz"), COLUMNS["confidence"]),
 }
 BYSTANDERS = {
     "note": ["fine"] * 12,
+    "block": np.arange(12) // 6,
     "pain_score": np.arange(12) % 5 / 10,
     "blink_detected": np.arange(12) % 2,
     "inference_time_ms": 30 + np.arange(12) * 7 % 5,
@@ -126,6 +128,9 @@ def test_an_index_that_skips_frames_is_named(tmp_path, name):
         ("capture_time_of_day", [f"{n} past" for n in FRAMES]),
         ("Zeit", np.where(LOST, 0, SECONDS)),
         ("dropped", np.cumsum(FRAMES % 4 == 0)),
+        ("ns", FRAMES * 40_000_000),
+        ("timestamp", 45717.4 + SECONDS / 86400),  # Excel's days
+        ("conf", [-1] * 12),
     ],
 )
 def test_columns_that_cannot_be_understood_can_be_ignored(tmp_path, name, values):
@@ -133,6 +138,24 @@ def test_columns_that_cannot_be_understood_can_be_ignored(tmp_path, name, values
     with pytest.raises(InputError, match=f"`{name}`.*`column_roles`.*ignore"):
         read_recording(path)
     assert_allclose(read_recording(path, column_roles={name: "ignore"}).points, SOUND, atol=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("values", "answer"),
+    [(LOST * 1, "failed"), (np.where(LOST, "no", "yes"), "found"), (np.where(LOST, 3, 80 + FRAMES), "confidence")],
+)
+def test_a_column_that_changes_where_the_face_jumps_is_named(tmp_path, values, answer):
+    path = write(tmp_path, SOUND[FRAMES] + 200 * LOST[:, None, None], frame=FRAMES, kuva=values, trial=FRAMES // 4)
+    with pytest.raises(InputError, match=f"`kuva`.*jumps.*{answer}"):
+        read_recording(path)
+    assert_allclose(read_recording(path, column_roles={"kuva": answer}).points, SOUND, atol=1e-3)
+    assert len(read_recording(write(tmp_path, SOUND[FRAMES], frame=FRAMES, kuva=values))) == 14
+
+
+def test_min_confidence_looks_for_its_column(tmp_path):
+    path = write(tmp_path, SOUND[FRAMES], frame=FRAMES, kuva=COLUMNS["confidence"])
+    with pytest.raises(InputError, match="`kuva`, which may be the tracker's confidence"):
+        read_recording(path, min_confidence=0.5)
 
 
 def test_a_role_for_an_absent_column_is_refused(tmp_path):
@@ -193,9 +216,10 @@ def test_scores_of_points_fail_a_frame(tmp_path, name):
     assert_allclose(recording.confidences, 0.9)
 
 
-def test_scores_of_points_under_an_unknown_name(tmp_path):
+@pytest.mark.parametrize("highest", [1, 100])
+def test_scores_of_points_under_an_unknown_name(tmp_path, highest):
     unsure = np.arange(14) == 4
-    path = write(tmp_path, SOUND, **{f"w_{n}": np.where(unsure, 0.02, 0.9) for n in range(68)})
+    path = write(tmp_path, SOUND, **{f"w_{n}": highest * np.where(unsure, 0.02, 0.9) for n in range(68)})
     with pytest.raises(InputError, match=r'`w_0`.*"w_\*": confidence'):
         read_recording(path)
     assert_array_equal(read_recording(path, column_roles={"w_*": "confidence"}).filled, unsure)

@@ -70,6 +70,12 @@ def test_pyfeat_rate_comes_from_its_whole_seconds(tmp_path, fps, skip, rows):
     assert_allclose(recording.points, points)
 
 
+def test_pyfeat_times_that_a_spreadsheet_took_for_hours_are_refused(tmp_path):
+    path = write_pyfeat(tmp_path / "a.csv", w.moving_face(60), approx_time=[f"00:0{n // 25}:00" for n in range(60)])
+    with pytest.raises(InputError, match="`approx_time` that fits no frame rate"):
+        read_recording(path)
+
+
 def test_pyfeat_asks_if_its_times_rule_out_the_rate(tmp_path):
     path = write_pyfeat(tmp_path / "a.csv", w.moving_face(40), fps=60)
     for keys in ({}, {"fps": 25}):

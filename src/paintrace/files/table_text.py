@@ -30,8 +30,11 @@ def decode(content: bytes) -> str:
     from charset_normalizer import from_bytes
 
     # Names and codes are no language, so a reading is judged by one character only: the first that decodes wins.
-    reading = from_bytes(content, steps=1, chunk_size=1, threshold=100, cp_isolation=_ENCODINGS).best()
-    if reading is None or "\0" in (text := str(reading)):
+    reading = from_bytes(
+        content, steps=1, chunk_size=1, threshold=100, cp_isolation=_ENCODINGS, preemptive_behaviour=False
+    ).best()
+    text = str(reading)
+    if reading is None or "\0" in text:
         raise InputError("is not text in UTF-8, UTF-16 or Windows-1252. Save it as 'CSV UTF-8'.")
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")

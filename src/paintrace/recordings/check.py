@@ -13,6 +13,7 @@ from paintrace.recordings.copies import Copy, copies_among
 from paintrace.recordings.layouts import LAYOUTS
 from paintrace.recordings.outcome import Outcome, Outcomes, with_paths
 from paintrace.recordings.read import Contents, load_outcomes
+from paintrace.recordings.readers.track import UNNEEDED
 from paintrace.trajectories.faces import LEAST_FRAMES, has_velocity
 from paintrace.trajectories.regions import CustomRegions, used_points
 
@@ -41,6 +42,7 @@ def check_recordings(job: Demands, recordings: Sequence[PathLike], checked: Path
 
 def problems_of(outcomes: Outcomes, demands: Demands) -> Iterator[str]:
     sources = demands.sources
+    yield from _unmet_settings([outcome for group in outcomes.values() for outcome in group if outcome.frames])
     for features, group in outcomes.items():
         read = [outcome for outcome in group if outcome.frames]
         for outcome, text in _own_problems(group, demands):
@@ -91,6 +93,15 @@ def too_short(outcome: Outcome, steps: Sequence[int]) -> str:
                 "more finely."
             )
     return ""
+
+
+def _unmet_settings(outcomes: list[Outcome]) -> Iterator[str]:
+    """Pixels and named columns are already what their settings ask for, but unchecked frames are not."""
+    if outcomes and all(UNNEEDED["min_confidence"] in outcome.notes for outcome in outcomes):
+        yield (
+            "`min_confidence` is set, but no recording has confidences, so it would fail no frame. Remove it, or name "
+            "the column that holds them in `column_roles`."
+        )
 
 
 def _guessed_rates(outcomes: list[Outcome]) -> Iterator[str]:

@@ -17,10 +17,11 @@ from paintrace.recordings.recording import Recording
 
 DIRECTIONS = 4
 # Of the usual change from one frame to the next. Two takes differ by more than that change, a rounded copy by far less.
-TOLERANCE = 0.05
+TOLERANCE = 0.1
 _NEARLY_ALL = 0.9
 _FLOAT32_ROUNDING = 1e-6
-_ONE_FRAME_SLACK = 4  # a single frame may be off by this many times the tolerance
+_MOST = 0.5
+_ANCHORS = (0.1, 0.3, 0.5, 0.7, 0.9)  # the frames to look up, by how much of the movement lies before them
 
 
 class Copy(NamedTuple):
@@ -49,7 +50,7 @@ def _directions(size: int) -> np.ndarray:
 
 
 def copies_among(outcomes: Sequence[Outcome], checksums: Mapping[str, str]) -> list[Copy]:
-    """Pairs of which one is all or part of the other, or that are overlapping parts of equal files.
+    """Pairs of which one holds most of the other, or that are overlapping parts of equal files.
 
     `checksums` are those of each sequence's files. Of several equal recordings, each is paired with the first alone.
     """
@@ -64,15 +65,17 @@ def copies_among(outcomes: Sequence[Outcome], checksums: Mapping[str, str]) -> l
 def _by_frames(outcomes: list[Outcome]) -> Iterator[Copy]:
     if not outcomes:
         return
+    outcomes = sorted(outcomes, key=lambda outcome: outcome.frames)
     traces = _Traces(outcomes)
     settled: set[int] = set()
     for index, outcome in enumerate(outcomes):
         if index in settled:
             continue
-        for other in traces.holding(index):
-            if outcomes[other].frames == outcome.frames:
+        for other, shared in traces.shared_frames(index).items():
+            either = outcome.frames + outcomes[other].frames - shared
+            if shared == either:
                 settled.add(other)
-            yield Copy(outcome, outcomes[other], outcome.frames / outcomes[other].frames)
+            yield Copy(outcome, outcomes[other], shared / either)
 
 
 class _Traces:
@@ -80,36 +83,53 @@ class _Traces:
 
     def __init__(self, outcomes: list[Outcome]) -> None:
         self._frames = np.frombuffer(b"".join(each.trace for each in outcomes), np.float32).reshape(-1, DIRECTIONS)
-        self._lengths = np.array([outcome.frames for outcome in outcomes])
-        self._ends = np.cumsum(self._lengths)
-        self._owners = np.repeat(np.arange(len(outcomes)), self._lengths)
+        lengths = np.array([outcome.frames for outcome in outcomes])
+        self._ends = np.cumsum(lengths)
+        self._starts = self._ends - lengths
+        self._owners = np.repeat(np.arange(len(outcomes)), lengths)
         self._order = np.argsort(self._frames[:, 0])
         self._sorted = self._frames[self._order, 0]
 
-    def holding(self, index: int) -> Iterator[int]:
-        """The other recordings in which all of this one's frames come in a row."""
-        length = self._lengths[index]
-        trace = self._frames[self._ends[index] - length : self._ends[index]]
-        steps = np.diff(trace, axis=0, prepend=trace[:1])
-        tolerance = np.float32(TOLERANCE * _root_mean_square(steps) + _FLOAT32_ROUNDING * np.abs(trace).max())
-        reach = _ONE_FRAME_SLACK * tolerance
-        low = np.searchsorted(self._sorted, trace[0, 0] - reach)
-        high = np.searchsorted(self._sorted, trace[0, 0] + reach, side="right")
-        starts = self._order[low:high]
-        owners = self._owners[starts]
-        starts = starts[(owners != index) & (starts + length <= self._ends[owners])]
-        for offset in (length - 1, length // 2, np.abs(steps).sum(axis=1).argmax(), 0):
-            starts = starts[np.abs(self._frames[starts + offset] - trace[offset]).max(axis=1) <= reach]
-        found = set()
-        for start in np.sort(starts):
-            owner = int(self._owners[start])
-            if owner not in found and _root_mean_square(self._frames[start : start + length] - trace) <= tolerance:
-                found.add(owner)
-                yield owner
+    def shared_frames(self, index: int) -> dict[int, int]:
+        """For each other recording that holds most of this one's movement, how many frames the two have in common.
+
+        Movement counts, rather than frames, since two made-up recordings may start from one resting face.
+        """
+        trace = self._trace(index)
+        steps = _sizes(np.diff(trace, axis=0, prepend=trace[:1]))
+        tolerance = np.float32(TOLERANCE * steps.mean() + _FLOAT32_ROUNDING * np.abs(trace).max())
+        movement = steps / steps.sum() if steps.any() else np.full(len(trace), 1 / len(trace))
+        anchors = np.searchsorted(np.cumsum(movement), _ANCHORS)
+        shared: dict[int, int] = {}
+        for owner, shift in sorted({each for anchor in anchors for each in self._alignments(index, anchor, tolerance)}):
+            other = self._trace(owner)
+            frames = np.arange(max(0, -shift), min(len(trace), len(other) - shift))
+            same = frames[_sizes(trace[frames] - other[frames + shift]) <= tolerance]
+            if movement[same].sum() > _MOST:
+                shared[owner] = max(shared.get(owner, 0), len(same))
+        return shared
+
+    def _trace(self, index: int) -> np.ndarray:
+        return self._frames[self._starts[index] : self._ends[index]]
+
+    def _alignments(self, index: int, anchor: int, tolerance: np.float32) -> Iterator[tuple[int, int]]:
+        """The other recordings that have this one's frame number `anchor`, and how many frames later they have it."""
+        frame = self._trace(index)[anchor]
+        low = np.searchsorted(self._sorted, frame[0] - tolerance)
+        high = np.searchsorted(self._sorted, frame[0] + tolerance, side="right")
+        places = self._order[low:high]
+        distances = _sizes(self._frames[places] - frame)
+        is_match = (distances <= tolerance) & (self._owners[places] != index)
+        places, owners = places[is_match], self._owners[places[is_match]]
+        shifts = places - self._starts[owners] - anchor
+        closest_first = np.lexsort((np.abs(shifts), distances[is_match]))
+        best = closest_first[np.unique(owners[closest_first], return_index=True)[1]]
+        return zip(owners[best].tolist(), shifts[best].tolist(), strict=True)
 
 
-def _root_mean_square(values: np.ndarray) -> float:
-    return float(np.sqrt(np.mean(np.square(values, dtype=float))))
+def _sizes(differences: np.ndarray) -> np.ndarray:
+    """The largest of each frame's numbers."""
+    return np.abs(differences).max(axis=1)
 
 
 def _by_files(outcomes: list[Outcome], checksums: Mapping[str, str]) -> Iterator[Copy]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from paintrace.errors import InputError, MissingFeatureError
+from paintrace.errors import InputError, MissingFeatureError, some_of
 from paintrace.recordings.layouts import MEDIAPIPE468, MEDIAPIPE478, OPENPOSE70, UNBC66
 from paintrace.recordings.readers import geometry
 from paintrace.recordings.readers.formats import FORMATS
@@ -98,5 +98,10 @@ def _identify(source: Source, possible: list[Format], features: Features) -> For
             return kind
     if not source.is_file and (tables := source.files(".csv")):
         raise InputError(f"holds tables, such as {tables[0]}, that are not the parts of one recording. Name one file.")
+    if source.is_table and source.table.header:
+        raise InputError(
+            f"holds no landmarks in a known format: its columns are {some_of(source.table.header, 6)}. Points need "
+            "names such as x_0 and y_0, or a row each with `frame`, `landmark`, `x` and `y`."
+        )
     names = ", ".join(kind.name for kind in FORMATS)
     raise InputError(f"holds no landmarks in a known format. Give a file or folder in one of these: {names}.")

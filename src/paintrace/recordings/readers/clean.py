@@ -78,6 +78,8 @@ def _with_next_frame(
     track: Track, line: Timeline, rows: np.ndarray, times: np.ndarray, end: float
 ) -> tuple[np.ndarray, np.ndarray]:
     """Add the sound frame just past a trim's end, so that a resampled frame may fall between the last one and it."""
+    if line.times[-1] < end:
+        return rows, times
     following = (line.times >= end) & (line.times < times[-1] + 1.5 * line.period)
     if not following.any() or not _usable(track, line.rows[following])[0].all():
         return rows, times
@@ -164,7 +166,10 @@ def _even_times(first: float, last: float, fps: float) -> np.ndarray:
 
 def _every_frame(times: np.ndarray, period: float) -> np.ndarray:
     """The given times exactly, with those of the skipped frames in between."""
-    places = np.concatenate([[0], np.cumsum(_skipped(np.diff(times), period) + 1)])
+    skipped = _skipped(np.diff(times), period)
+    if not skipped.any():
+        return times
+    places = np.concatenate([[0], np.cumsum(skipped + 1)])
     return np.interp(np.arange(places[-1] + 1), places, times)
 
 
@@ -176,6 +181,8 @@ def _neighbours(known: np.ndarray, grid: np.ndarray) -> tuple[np.ndarray, np.nda
 def interpolate(known: np.ndarray, values: np.ndarray, rows: np.ndarray, grid: np.ndarray) -> np.ndarray:
     """`values[rows]`, taken at the times `known`, at the times `grid`. Equal times give equal values."""
     limits.check_frames(len(grid), values[0].size)
+    if np.array_equal(known, grid):
+        return values[rows]
     before, after = _neighbours(known, grid)
     result = values[rows[before]]
     between = np.flatnonzero((grid > known[before]) & (after > before))
@@ -193,4 +200,6 @@ def distance_to_nearest(known: np.ndarray, grid: np.ndarray) -> np.ndarray:
 
 
 def _in_gap(known: np.ndarray, grid: np.ndarray, period: float) -> np.ndarray:
+    if np.array_equal(known, grid):
+        return np.zeros(len(grid), bool)
     return distance_to_nearest(known, grid) > 0.75 * period

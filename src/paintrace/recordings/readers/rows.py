@@ -87,8 +87,8 @@ def _frames(header: Header) -> np.ndarray | None:
     return found[first]
 
 
-def _numbers_or_names(table: Table, column: int) -> np.ndarray:
-    """A column called `frame` may also hold names such as frame_007.png."""
+def numbers_or_names(table: Table, column: int) -> np.ndarray:
+    """A column that numbers frames or points may hold names instead, such as frame_007.png."""
     if (numbers := table.column_if_numbers(column)) is not None:
         return numbers
     texts, indices = table.levels(column)
@@ -99,7 +99,7 @@ def _numbers_or_names(table: Table, column: int) -> np.ndarray:
 
 
 def _frame_column(table: Table, column: int) -> np.ndarray:
-    numbers = _numbers_or_names(table, column)
+    numbers = numbers_or_names(table, column)
     wrong = ~(np.abs(numbers) < 1e15) | (numbers != np.round(numbers))
     if wrong.any():
         doubt = f"has {numbers[wrong][0]:g} in data row {wrong.argmax() + 1}, where a whole frame number belongs"

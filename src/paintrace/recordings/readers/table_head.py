@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from paintrace.errors import InputError
 from paintrace.files.table_cells import as_number, is_missing
-from paintrace.files.table_text import find_header, likely_delimiter, opening, split_line
+from paintrace.files.table_text import DELIMITERS, find_header, likely_delimiter, opening, split_line
 
 SPACES = " "
 _MOST_COLUMNS = 10_000
@@ -53,8 +53,8 @@ def read_head(text: str) -> Head:
     elif below := next(rest, None):
         if _are_units(below[1]):
             number = below[0]
-        elif len(below[1]) == len(cells) + 1 and lines[below[0] - 1].startswith('"'):
-            cells = ["", *cells]  # R's write.table gives the rows' names no header
+        elif len(below[1]) == len(cells) + 1 and _names_its_rows(lines[number - 1], lines[below[0] - 1]):
+            cells = ["", *cells]
     return Head(delimiter, tuple(cells), len(cells), number)
 
 
@@ -91,6 +91,12 @@ def _names_in_comment(above: list[str], delimiter: str, width: int) -> tuple[str
     """NumPy's savetxt writes its header after a #."""
     cells = cells_of(above[-1].lstrip("# "), delimiter) if above else []
     return tuple(cells) if len(cells) == width and _is_header(cells) else ()
+
+
+def _names_its_rows(header: str, row: str) -> bool:
+    """The rows' names get no header from R's write.table, which quotes them, or from pandas' to_string."""
+    is_indented = header.startswith(" ") and not row.startswith(" ")
+    return (row.startswith('"') or is_indented) and not row.endswith(DELIMITERS)
 
 
 def _are_units(cells: list[str]) -> bool:

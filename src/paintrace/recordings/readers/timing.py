@@ -41,13 +41,13 @@ def timeline(track: Track, given_fps: float | None, trimmed: bool) -> Timeline:
                 "holds no times, so a start or end in seconds cannot be placed. Set `fps` to its frame rate."
             )
         clock, origin = track.numbers / timeless_fps, 0.0
-        if len(np.unique(clock)) < len(clock):
-            raise InputError("repeats a frame number. Keep one face of one recording per file.")
     else:
         origin = float(np.nanmin(clock)) if track.origin is None else track.origin
     timed = np.flatnonzero(np.isfinite(clock))
     times, first = np.unique(clock[timed] - origin, return_index=True)
     if len(times) < len(clock):
+        if clock is not track.times:
+            raise InputError("repeats a frame number. Keep one face of one recording per file.")
         notes.append(f"Ignored {frames_text(len(clock) - len(times))} with a repeated or missing timestamp.")
     period = _period(np.diff(times)) if len(times) > 1 else 1 / (timeless_fps or DEFAULT_FPS)
     duration = max(track.duration, times[-1] + period)

@@ -10,10 +10,10 @@ from paintrace.study.data import Features, Reading
 
 MIN_CONFIDENCE = 0.4  # the cut-off of OpenPose's own renderer
 TABLE_FEATURES: tuple[Features, ...] = ("2d", "3d", "mesh", "blendshapes", "action_units")
-_NEEDLESS_WHEN = {
-    "image_size": "no coordinates were divided by it",
-    "column_order": "there are no unnamed columns",
-    "min_confidence": "there are no confidences",
+UNNEEDED = {
+    "image_size": "`image_size` changes nothing here: no coordinates were divided by it.",
+    "column_order": "`column_order` changes nothing here: there are no unnamed columns.",
+    "min_confidence": "`min_confidence` changes nothing here: there are no confidences.",
 }
 
 
@@ -90,11 +90,8 @@ class Request:
 
     def unneeded(self) -> list[str]:
         """Notes on the settings that were given, and for which the sources left nothing to do."""
-        return [
-            f"`{key}` changes nothing here: {why}."
-            for key, why in _NEEDLESS_WHEN.items()
-            if getattr(self.reading, key) is not None and key not in self.applied
-        ]
+        given = [key for key in UNNEEDED if getattr(self.reading, key) is not None]
+        return [UNNEEDED[key] for key in given if key not in self.applied]
 
 
 @dataclass(frozen=True)

@@ -75,6 +75,8 @@ def _video_rate(table: Table, request: Request, notes: list[str]) -> float | Non
     seconds, frames = seconds[indices], table.column(frame)
     lowest = float(np.max(frames / (seconds + 1)))
     highest = float(np.min(frames[seconds > 0] / seconds[seconds > 0], initial=np.inf))
+    if _NARROW * highest < lowest:
+        raise InputError("has an `approx_time` that fits no frame rate. Use the file as py-feat wrote it.")
     usual = [rate for rate in _VIDEO_RATES if lowest < rate and rate * _NTSC <= highest]
     if len(usual) == 1 and np.isfinite(highest):
         return min(usual[0], highest)
