@@ -46,7 +46,7 @@ def test_a_wrong_mapping(sheet, refusal, columns, message):
     assert message in refusal(sheet("Record ID,file,NRS,start ms", "1,a.csv,3,400", columns=columns))
 
 
-@pytest.mark.parametrize("last", ["Total,,", "Total,,41", "Mean:,,3.5"])
+@pytest.mark.parametrize("last", ["Total,,", "Total,,41", "Mean:,,3.5", "* at rest,,", "NRS was asked twice"])
 def test_a_total_is_no_recording(sheet, last):
     listing = list_dataset(sheet("subject,path,NRS", "Sum,a.csv,3", "p2,b.csv,#NULL!", last))
     assert [[sample.subject for sample in each] for each in (listing.samples, listing.unrated)] == [["Sum"], ["p2"]]

@@ -58,5 +58,5 @@ def test_an_open_quote_names_its_line():
 
 def test_cells():
     assert [as_number(cell) for cell in ("−1,5", ".5", "1E3", "1e999", "1_0", "nan")] == [-1.5, 0.5, 1000, *[None] * 3]
-    assert [as_flag(cell) for cell in ("TRUE", "n", "1,0", ".00", "maybe")] == [True, False, True, False, None]
+    assert [as_flag(cell) for cell in ("WAHR", "n", "1,0", ".00", "maybe")] == [True, False, True, False, None]
     assert [is_missing(cell) for cell in ("", "NA", "#N/A", "-nan(ind)", "0")] == [True, True, True, True, False]

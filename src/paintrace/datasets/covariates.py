@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Sequence
 
 from paintrace.datasets.listing import Listing
-from paintrace.datasets.sheets import column_name, doubt_about, is_blank, is_yes
+from paintrace.datasets.sheets import column_name, doubt_about, is_blank
 from paintrace.errors import Problem
-from paintrace.files.table_cells import as_number
+from paintrace.files.table_cells import as_flag, as_number
 from paintrace.study.data import LEVELS_OF_A_CODE
 
 Cells = dict[str, str]  # by sequence
@@ -26,8 +26,8 @@ def settled_column(name: str, listings: Sequence[Listing], categories: Collectio
     if name in categories:
         # With a word before it, no method takes a code for an amount.
         cells |= {sequence: f"{name} {number:.15g}" for sequence, number in numbers.items()}
-    elif all(is_yes(value) is not None and value.lower() != "x" for value in values):  # X and Y may be two sites
-        return blanks | _one_spelling(given, is_yes), []
+    elif all(as_flag(value) is not None and value.lower() != "x" for value in values):  # X and Y may be two sites
+        return blanks | _one_spelling(given, as_flag), []
     elif _are_meant_as_numbers(values) or 2 * len(numbers) > len(given):
         problems = [problem for each in listings for problem in _stray_cells(name, each, given)]
         return blanks | {sequence: f"{number:.15g}" for sequence, number in numbers.items()}, problems

@@ -3,20 +3,22 @@
 import re
 from collections.abc import Collection, Iterator
 
-from paintrace.datasets.sheets import Sheet, is_blank, is_yes
-from paintrace.files.table_cells import as_number
+from paintrace.datasets.sheets import Sheet, is_blank
+from paintrace.files.table_cells import as_flag, as_number
 
 _UNIT = "time|timestamp|times|s|sec|secs|second|seconds|ms|msec|millis|milliseconds|min|mins|minutes|frame|frames"
 _PIECE = "clip|trim|cut|video|recording|segment|take|window|event|trial|frame|time|t"
 _FILLER = re.compile(f"{_UNIT}|{_PIECE}|in|at|of|no|number|index|idx|point|position")
+_START = "starts?|started|starting|beginn?s?|beginning|anfang|d[eé]but|in[ií]cio"
+_END = "end[es]?|ended|ending|stops?|stopped|finish|finished|fin"
 # The first pattern is a word that points at a trim beside any other word; the second, beside fillers alone.
 _TRIM_WORDS = {
-    "start": (f"({_PIECE})?(starts?|started|starting|beginn?s?|beginning|anfang|d[eé]but|in[ií]cio)({_UNIT})?", "from|first|onset|skip|in"),
-    "end": (f"({_PIECE})?(end[es]?|ended|ending|stops?|stopped|finish|finished|fin)({_UNIT})?", "to|until|last|offset|out"),
+    "start": (f"({_PIECE})?({_START})({_UNIT})?", "from|first|onset|skip|in"),
+    "end": (f"({_PIECE})?({_END})({_UNIT})?", "to|until|last|offset|out"),
 }
 _LENGTH = "duration|dur|length"
 _NO_TRIM = re.compile(r"(date|day|week|month|year|age|pain|score|rating|dose|stage)s?|nrs|vas|treatment|therapy")
-_RATE = re.compile(r".*(fps|framerate|framespersec|framefreq|sampl(e|ing)(rate|freq)).*|framess(ec)?|rate|(rate|freq)?hz")
+_RATE = re.compile(r".*(fps|framerate|framespersec|framefreq|sampl(e|ing)(rate|freq)).*|framess(ec)?|(rate|freq)?hz")
 _REFERENCE = re.compile(r"(is)?(ref|reference|calib|calibration)(clip|take|video|recording)?")
 _NOT_SECONDS = re.compile(r"(start|begin|end|stop)?(ms|msec|millis|milliseconds|min|mins|minutes|frames?)")
 _CLOCK = re.compile(r"\d+([:;]\d+)+([.,]\d+)?|[\d.,]+ ?(s|sec|ms|hz|fps)", re.IGNORECASE)
@@ -71,7 +73,7 @@ def _filled_cells(sheet: Sheet, column: str) -> list[str]:
 def _could_be(own: str, cells: list[str]) -> bool:
     """Dates, notes and a doctor's reference number could not."""
     if own == "reference":
-        answers = [is_yes(cell) for cell in cells]
+        answers = [as_flag(cell) for cell in cells]
         return any(answers) and 2 * answers.count(None) < len(answers)
     fitting = sum(as_number(cell) is not None or bool(_CLOCK.fullmatch(cell)) for cell in cells)
     return 2 * fitting > len(cells)

@@ -18,6 +18,7 @@ from paintrace.study.data import Dataset
 
 _PATH_COLUMN = re.compile(r"path(\d+|[ _].+)?")
 _SUMMARY = re.compile(r"((grand )?totals?|sum|mean|average|median):?", re.IGNORECASE)
+_FOOTNOTE = re.compile(r"\W|(\S+\s+){3}")  # a mark or a sentence, unlike a name
 _OWN_COLUMNS = ("sequence", "subject", "path", "start", "end", "fps", "reference")
 
 
@@ -95,8 +96,11 @@ def list_unlabelled(path: str | Path, columns: Headers | None = None) -> tuple[l
 
 def _is_a_recording(draft: DraftSample, row: Row) -> bool:
     """Unlike a note, a line of units, or a total under the table."""
-    if _SUMMARY.fullmatch(next(filter(None, row.cells.values()), "")):
+    first, *others = dict.fromkeys(filter(None, row.cells.values())) or [""]
+    if _SUMMARY.fullmatch(first):
         return bool(draft.sample.sources) and not draft.unrated
+    if draft.unrated and not others and _FOOTNOTE.match(first):
+        return False
     return bool(draft.sample.subject or draft.sample.sequence) or not draft.unrated
 
 

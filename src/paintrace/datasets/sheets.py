@@ -17,7 +17,6 @@ from paintrace.files.table_text import Line, find_header
 Headers = Mapping[str, str | None]  # for each of our columns, the sheet's own header, or None if it has no such column
 
 _INVISIBLE = str.maketrans("\u00a0\u202f", "  ", "\u200b\u200e\u200f\u202a\u202c\ufeff")
-_CHECKBOX = {"checked": True, "unchecked": False}  # as REDCap exports it
 _MOST_CHARACTERS_LISTED = 400
 
 
@@ -38,11 +37,6 @@ def listed(columns: Sequence[str]) -> str:
 def is_blank(cell: str) -> bool:
     """Whether a number or a yes or no is missing. SAS and Stata write a point. In a clinic, "none" may mean 0."""
     return cell == "." or (is_missing(cell) and cell.lower() != "none")
-
-
-def is_yes(cell: str) -> bool | None:
-    """None if the cell says neither yes nor no."""
-    return _CHECKBOX.get(cell.lower(), as_flag(cell))
 
 
 def doubt_about(column: str, cell: str, trusted_marks: Collection[str]) -> str:
@@ -110,7 +104,7 @@ class Row:
 
     def flag(self, column: str) -> bool:
         text = self.text(column)
-        answer = is_yes(text)
+        answer = as_flag(text)
         if answer is None and not is_blank(text):
             self.complain(f"`{self._header(column)}` is {text!r}. Write yes or no, or leave it empty.")
         return bool(answer)

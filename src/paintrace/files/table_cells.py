@@ -7,7 +7,10 @@ from collections.abc import Iterable
 _NUMBER = re.compile(r"[-+\N{MINUS SIGN}]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][-+]?\d+)?")
 _MAYBE_THOUSANDS = re.compile(r"[-+\N{MINUS SIGN}]?[1-9]\d{0,2}([.,])\d{3}")
 _MISSING = {"", "na", "n/a", "#n/a", "<na>", "nan", "-nan", "nan(ind)", "-nan(ind)", "none", "null", "#null!"}
-_FLAGS = {"yes": True, "y": True, "true": True, "x": True, "no": False, "n": False, "false": False}
+# With REDCap's checkboxes, and the words that Excel writes for TRUE and FALSE in German, French and Spanish.
+_YES = ("yes", "y", "true", "x", "checked", "wahr", "vrai", "verdadero")
+_NO = ("no", "n", "false", "unchecked", "falsch", "faux", "falso")
+_FLAGS = dict.fromkeys(_YES, True) | dict.fromkeys(_NO, False)
 
 
 def is_missing(cell: str) -> bool:

@@ -11,7 +11,17 @@ Positive = Annotated[float, Meta(gt=0, le=1e9)]
 OTHER_TRACKERS = ("openpose", "openpose66")  # as further features, these are for Szczapa et al.'s Table 4 alone
 Calibration = Literal["none", "subject", "reference"]
 ColumnRole = Literal[
-    "minutes", "seconds", "milliseconds", "microseconds", "nanoseconds", "frame", "face", "found", "failed", "confidence", "ignore"
+    "minutes",
+    "seconds",
+    "milliseconds",
+    "microseconds",
+    "nanoseconds",
+    "frame",
+    "face",
+    "found",
+    "failed",
+    "confidence",
+    "ignore",
 ]
 LEVELS_OF_A_CODE = 6  # a covariate with so few numbers, such as a visit, may be a code with no order
 BIOVID_LABEL = "class_id"

@@ -14,9 +14,11 @@ _HIGHEST_CONFIDENCE = 1.5  # OpenPose's overshoot 1
 _CODES = (-1, 0, 1, 2, 3)  # what a flag or a tracker's status may hold
 _UNFILLED = ("visibility", "presence")  # MediaPipe leaves these at 0 for a face
 
+Failure = tuple[str, np.ndarray]  # a reason, and the rows for which it holds
 
-def row_failures(header: Header, request: Request, counted: np.ndarray | None = None) -> dict[str, np.ndarray]:
-    """Reasons for `Track.failures`. Only the `counted` rows, by default all, show what a column holds."""
+
+def row_failures(header: Header, request: Request, counted: np.ndarray | None = None) -> list[Failure]:
+    """Only the `counted` rows, by default all, show what a column holds."""
     rows = slice(None) if counted is None else counted
     found = []
     for column, role in header.roles.items():
@@ -28,10 +30,7 @@ def row_failures(header: Header, request: Request, counted: np.ndarray | None = 
         values = header.table.column_if_numbers(column)
         if values is not None and may_show_doubt(values[rows], request.least_confidence(header.dialect.min_confidence)):
             raise question(header.table.label(column), "may be the tracker's confidence", "confidence")
-    failures: dict[str, np.ndarray] = {}
-    for reason, failed in filter(None, found):
-        failures[reason] = failures.get(reason, False) | failed
-    return failures
+    return list(filter(None, found))
 
 
 def as_shares(confidences: np.ndarray) -> np.ndarray:
@@ -61,9 +60,7 @@ def _possible_confidences(header: Header, request: Request) -> Iterator[int]:
             yield column  # `detection` may be a score, but a low error is a good one
 
 
-def _unconfident(
-    header: Header, column: int, request: Request, rows: slice | np.ndarray
-) -> tuple[str, np.ndarray] | None:
+def _unconfident(header: Header, column: int, request: Request, rows: slice | np.ndarray) -> Failure | None:
     table = header.table
     values = table.column(column)
     if np.isnan(values[rows]).all():
@@ -75,7 +72,7 @@ def _unconfident(
     return request.unconfident(as_shares(values), header.dialect.min_confidence)
 
 
-def _flagged(table: Table, column: int, role: Role, rows: slice | np.ndarray) -> tuple[str, np.ndarray] | None:
+def _flagged(table: Table, column: int, role: Role, rows: slice | np.ndarray) -> Failure | None:
     label = table.label(column)
     values = table.column_if_numbers(column)
     if values is None:
@@ -95,7 +92,7 @@ def _flagged(table: Table, column: int, role: Role, rows: slice | np.ndarray) ->
     return f"{label} is set", np.nan_to_num(values) != 0
 
 
-def _flagged_in_words(table: Table, column: int, role: Role) -> tuple[str, np.ndarray] | None:
+def _flagged_in_words(table: Table, column: int, role: Role) -> Failure | None:
     """Cells such as `ok` and `lost` say themselves which way the flag goes."""
     texts, indices = table.levels(column)
     if not role.sure and (len(texts) == 1 or not any(map(_is_about_tracking, texts))):

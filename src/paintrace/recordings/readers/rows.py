@@ -52,7 +52,8 @@ def row_track(header: Header, request: Request, is_long: bool = False, counted: 
             if not has_frames and not is_long:
                 _check_one_face(header, track.face_ids)
             check_suspects(table, header.unexplained, header.roles, track.numbers, has_frames, request.timeless_fps)
-    track.failures = row_failures(header, request, counted)
+    for reason, failed in row_failures(header, request, counted):
+        track.fail(reason, failed)
     return track
 
 

@@ -26,6 +26,10 @@ class Head:
     width: int
     lines: int  # how many lines the titles and the header take
 
+    def label(self, column: int) -> str:
+        """How messages name a column."""
+        return f"`{self.names[column]}`" if self.names and self.names[column] else str(column + 1)
+
 
 def read_head(text: str) -> Head:
     """Pass over titles, empty lines and comments, and tell a header from a first row of numbers."""
