@@ -46,4 +46,4 @@ def test_action_units_serve_if_there_is_nothing_else():
         np.arange(2) / 30, 30, np.zeros(2, bool), action_unit_values=values, action_unit_names=("AU04", "AU06")
     )
     features = frame_features(recording)
-    np.testing.assert_array_equal(features[:, features.any(axis=0)], values)
+    np.testing.assert_allclose(features[:, features.any(axis=0)], values / 5, rtol=1e-6)  # shares of the full scale
