@@ -35,12 +35,12 @@ def draw_roc(axes: Axes, results: Results, row: Row, name: str, look: int) -> No
 
 def roc_curves(results: Results) -> Plot:
     protocol = results.protocols[0]
-    figure, (axes,) = panels(height=3.4)
+    figure, (axes,) = panels(height=4.2)
     shown = detectors(results, protocol)
     roc_axes(axes)
     for look, row in enumerate(shown):
-        draw_roc(axes, results, row, short(row_name(row), 40), look)
-    axes.set(ylabel="Sensitivity", box_aspect=1)
+        draw_roc(axes, results, row, short(row_name(row), 28), look)
+    axes.set_ylabel("Sensitivity")
     figure.legend(title="Sensitivity and specificity at the marker", title_fontsize=8, loc="outside right center")
     caption = f"Curves pool the test predictions of all folds. {calling_rule(results, shown)} Markers show that point."
     return Plot(figure, f"ROC curves for {results.classes[1]}, {protocol_name(protocol)}", caption)

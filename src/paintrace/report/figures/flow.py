@@ -22,13 +22,13 @@ def diagram(results: Results) -> Plot:
         for step, x in ((LISTED, 0.15), (SCORED, 0.85)):
             counts = counted(steps[step]["recordings"], "recording"), counted(steps[step]["subjects"], "subject")
             lines = filter(None, [dataset, step.title, *counts])
-            ends.append(axes.text(x, 0.72, "\n".join(lines), ha="center", va="center", bbox=_BOX))
+            ends.append(axes.text(x, 0.66, "\n".join(lines), ha="center", va="center", bbox=_BOX))
         axes.annotate("", (0, 0.5), (1, 0.5), ends[1], ends[0], _ARROW | {"shrinkB": 5}, zorder=0)
         lost = [
             f"{step.title}: {counted(counts['recordings'], 'recording')}"
             for step, counts in steps.items()
             if step.phrase and counts["recordings"]
         ]
-        aside = axes.text(0.5, 0.44, "\n".join(lost) or "None left out", ha="center", va="top", bbox=_BOX)
-        axes.annotate("", (0.5, 1), (0.5, 0.72), aside, "data", _ARROW | {"shrinkB": 5})
+        aside = axes.text(0.5, 0.42, "\n".join(lost) or "None left out", ha="center", va="top", bbox=_BOX)
+        axes.annotate("", (0.5, 1), (0.5, 0.66), aside, "data", _ARROW | {"shrinkB": 5})
     return Plot(figure, "The flow of people and recordings")

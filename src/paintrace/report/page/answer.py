@@ -128,9 +128,11 @@ def _others(results: Results, kind: str, protocol: str) -> list[Row]:
 
 
 def _better_others(results: Results, paired: Row) -> Iterator[str]:
-    """The other that did best by the same measure; then, unless one of the two won, any other that did win."""
+    """The other that did visibly best by the same measure; then, unless one of the two won, any other that did win."""
     others = [other for other in _others(results, paired["question"], paired["protocol"]) if other is not paired]
+    style = results.style_of(paired["measure"])
     ahead = [other for other in others if other["measure"] == paired["measure"] and other["gain"] > paired["gain"]]
+    ahead = [other for other in ahead if format(other["value"], style) != format(paired["value"], style)]
     named = [paired]
     if ahead:
         named.append(max(ahead, key=lambda other: other["gain"]))

@@ -63,6 +63,8 @@ def _slope_findings(row: Row) -> list[str]:
         meaning = "the labels vary less with its predictions than those suggest"
     elif low > 1:
         meaning = "its predictions stay too near the middle"
+    elif low <= 0:
+        meaning = "that is too uncertain to judge"
     else:
         meaning = "the interval includes the ideal of 1"
     slope = quoted(row, "calibration_slope", ".2f")

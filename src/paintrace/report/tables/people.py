@@ -111,17 +111,19 @@ def _characteristics(results: Results, own: pd.DataFrame) -> Iterator[Row]:
         yield {"name": f"{results.label}, {results.scale}", "of": "recordings"} | _amounts(own["label"])
     yield {"name": results.classes[1], "of": "recordings"} | _count(own["label"] > results.threshold)
     for name in results.roster.covariates:
-        cells = pd.Series([member.columns[name] for member in results.roster.members])[own.index]
+        everyones = np.array([member.columns[name] for member in results.roster.members])
+        cells = pd.Series(everyones)[own.index]
         is_personal = cells.groupby(own["subject"]).nunique().max() == 1
         if is_personal:
             cells = cells.groupby(own["subject"]).first()
-        yield from (row | {"of": "subjects" if is_personal else "recordings"} for row in _covariate(name, cells))
+        for row in _covariate(name, cells, are_amounts(everyones)):
+            yield row | {"of": "subjects" if is_personal else "recordings"}
 
 
-def _covariate(name: str, cells: pd.Series) -> Iterator[Row]:
+def _covariate(name: str, cells: pd.Series, is_amount: bool) -> Iterator[Row]:
     given = cells[cells != ""]
     first: Row = {"name": name, "missing": len(cells) - len(given)}
-    if are_amounts(np.array(given, str)):
+    if is_amount and len(given):
         yield first | _amounts(pd.Series(as_numbers(np.array(given, str))))
         return
     usual = given.value_counts().index[:MOST_CATEGORIES]
@@ -134,7 +136,7 @@ def _covariate(name: str, cells: pd.Series) -> Iterator[Row]:
 def _amounts(values: pd.Series) -> Row:
     row = {"mean": values.mean(), "sd": values.std(), "median": values.median()}
     row |= {"least": values.min(), "most": values.max()}
-    shown = {key: number(float(f"{value:.3g}"), "g") for key, value in row.items()}
+    shown = {key: number(float(f"{round(value, 9):.3g}"), "g") for key, value in row.items()}
     mean = "mean {mean} (SD {sd})" if len(values) > 1 else "mean {mean}"
     return row | {"summary": (mean + ", median {median}, range {least} to {most}").format(**shown)}
 

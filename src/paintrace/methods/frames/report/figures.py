@@ -10,7 +10,7 @@ from paintrace.report.wording import FEATURES, method_name, protocol_name
 
 def roc_curves(results: Results) -> Plot:
     protocol, panel_names = results.preferring("splits"), _frame_features(results)
-    figure, all_axes = panels(len(panel_names), 3.7, 3, sharey=True)
+    figure, all_axes = panels(len(panel_names), 4.0, 3, sharey=True)
     for axes, features in zip(all_axes, panel_names, strict=True):
         roc_axes(axes)
         for look, ((method, variant), name) in enumerate(CLASSIFIERS.items()):
@@ -19,7 +19,6 @@ def roc_curves(results: Results) -> Plot:
         axes.set_title(FEATURES[features])
         legend = "Sensitivity and specificity at the\nthreshold of training subjects"
         if len(all_axes) == 1:
-            axes.set_box_aspect(1)
             figure.legend(title=legend, title_fontsize=8, loc="outside right center")
         else:
             axes.legend(title=legend, title_fontsize=8, loc="upper center", bbox_to_anchor=(0.5, 0), borderaxespad=4.2)
