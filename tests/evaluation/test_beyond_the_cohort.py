@@ -52,7 +52,7 @@ def with_outside(folder, rows, lines):
 
 
 def test_own_methods_reach_the_comparison_table(tmp_path, rows):
-    results = run_study(with_outside(tmp_path, rows, rows), tmp_path / "results", until="table")
+    results = run_study(with_outside(tmp_path, rows, rows), tmp_path / "results", until="tables")
     compared = read_csv(results / "comparisons.csv").set_index(["method", "question"])
     assert compared["verdict"]["theirs.csv", "main_method"] == "better"
     assert compared["value"]["peak_movement:PeakMovement", "strongest_control"] < 2.5
