@@ -29,8 +29,6 @@ def outcome(name, recording, points):
         (lambda points: points[7:40], [False]),
         (lambda points: points[::-1], []),
         (lambda points: points + 200 * (np.arange(60) == 30)[:, None, None], [True]),  # a failed frame was kept
-        (lambda points: np.delete(points, range(3, 8), axis=0), [False]),  # or failed frames were dropped
-        (lambda points: np.concatenate([points[10:], points[:20] + 5]), [False]),
         (lambda points: points + np.random.default_rng(0).normal(0, 0.3, points.shape), []),
     ],
 )
@@ -42,24 +40,20 @@ def test_a_copy_is_found_however_it_was_saved(recording, change, whole):
 def test_the_search_finds_what_comparing_every_pair_finds(recording):
     rng = np.random.default_rng(1)
     takes = rng.normal(size=(4, 30, 68, 2))
-    cuts = list({(rng.integers(4), rng.integers(14), rng.integers(16, 30)) for _ in range(40)})
+    cuts = list({(rng.integers(4), rng.integers(10), rng.integers(15, 30)) for _ in range(40)})
     outcomes = [outcome(i, recording, takes[take, start:end]) for i, (take, start, end) in enumerate(cuts)]
-    steps = [np.frombuffer(each.trace, np.float32).reshape(-1, 4) for each in outcomes]
-    steps = [np.r_[0, np.abs(np.diff(trace, axis=0)).max(axis=1)] for trace in steps]
-
-    def holds_most_of(i, j):
-        (take, start, end), (other_take, other_start, other_end) = cuts[i], cuts[j]
-        held = [start <= frame < end for frame in range(other_start, other_end)]
-        return take == other_take and steps[j][held].sum() > steps[j].sum() / 2
-
-    pairs = combinations(range(len(cuts)), 2)
-    expected = {frozenset((str(i), str(j))) for i, j in pairs if holds_most_of(i, j) or holds_most_of(j, i)}
+    expected = {
+        frozenset((str(i), str(j)))
+        for (i, a), (j, b) in combinations(enumerate(cuts), 2)
+        if a[0] == b[0] and (a[1] - b[1]) * (a[2] - b[2]) <= 0
+    }
     assert {frozenset((copy.first.sequence, copy.second.sequence)) for copy in copies_among(outcomes, {})} == expected
 
 
-def test_a_shared_resting_face_is_no_copy(recording):
-    rest = np.repeat(recording.points[:1], 80, axis=0)
+def test_made_up_recordings_that_share_a_rest_or_a_rhythm_are_no_copies(recording):
+    rest = np.repeat(recording.points[:1], 200, axis=0)
     takes = [np.concatenate([rest, part]) for part in (recording.points[10:30], recording.points[40:])]
+    takes += [recording.points[0] + np.sin(np.arange(first, first + 24) / 5)[:, None, None] for first in (0, 2)]
     assert not copies_among([outcome(i, recording, take) for i, take in enumerate(takes)], {})
     assert [copy.share for copy in copies_among([outcome(i, recording, rest) for i in range(2)], {})] == [1]
 

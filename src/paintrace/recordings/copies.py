@@ -20,8 +20,7 @@ DIRECTIONS = 4
 TOLERANCE = 0.1
 _NEARLY_ALL = 0.9
 _FLOAT32_ROUNDING = 1e-6
-_MOST = 0.5
-_ANCHORS = (0.1, 0.3, 0.5, 0.7, 0.9)  # the frames to look up, by how much of the movement lies before them
+_ANCHORS = (0.2, 0.5, 0.8)  # the frames to look up, by how much of the movement lies before them
 
 
 class Copy(NamedTuple):
@@ -50,7 +49,7 @@ def _directions(size: int) -> np.ndarray:
 
 
 def copies_among(outcomes: Sequence[Outcome], checksums: Mapping[str, str]) -> list[Copy]:
-    """Pairs of which one holds most of the other, or that are overlapping parts of equal files.
+    """Pairs of which one is all or part of the other, or that are overlapping parts of equal files.
 
     `checksums` are those of each sequence's files. Of several equal recordings, each is paired with the first alone.
     """
@@ -65,17 +64,15 @@ def copies_among(outcomes: Sequence[Outcome], checksums: Mapping[str, str]) -> l
 def _by_frames(outcomes: list[Outcome]) -> Iterator[Copy]:
     if not outcomes:
         return
-    outcomes = sorted(outcomes, key=lambda outcome: outcome.frames)
     traces = _Traces(outcomes)
     settled: set[int] = set()
     for index, outcome in enumerate(outcomes):
         if index in settled:
             continue
-        for other, shared in traces.shared_frames(index).items():
-            either = outcome.frames + outcomes[other].frames - shared
-            if shared == either:
+        for other in traces.holding(index):
+            if outcomes[other].frames == outcome.frames:
                 settled.add(other)
-            yield Copy(outcome, outcomes[other], shared / either)
+            yield Copy(outcome, outcomes[other], outcome.frames / outcomes[other].frames)
 
 
 class _Traces:
@@ -90,41 +87,34 @@ class _Traces:
         self._order = np.argsort(self._frames[:, 0])
         self._sorted = self._frames[self._order, 0]
 
-    def shared_frames(self, index: int) -> dict[int, int]:
-        """For each other recording that holds most of this one's movement, how many frames the two have in common.
+    def holding(self, index: int) -> list[int]:
+        """The other recordings in which this one's frames come in a row.
 
-        Movement counts, rather than frames, since two made-up recordings may start from one resting face.
+        A few may differ, as where one copy has lost its failure flags. Those that agree must hold most of the
+        movement, since two made-up recordings may share a resting face.
         """
-        trace = self._trace(index)
+        trace = self._frames[self._starts[index] : self._ends[index]]
         steps = _sizes(np.diff(trace, axis=0, prepend=trace[:1]))
         tolerance = np.float32(TOLERANCE * steps.mean() + _FLOAT32_ROUNDING * np.abs(trace).max())
         movement = steps / steps.sum() if steps.any() else np.full(len(trace), 1 / len(trace))
         anchors = np.searchsorted(np.cumsum(movement), _ANCHORS)
-        shared: dict[int, int] = {}
-        for owner, shift in sorted({each for anchor in anchors for each in self._alignments(index, anchor, tolerance)}):
-            other = self._trace(owner)
-            frames = np.arange(max(0, -shift), min(len(trace), len(other) - shift))
-            same = frames[_sizes(trace[frames] - other[frames + shift]) <= tolerance]
-            if movement[same].sum() > _MOST:
-                shared[owner] = max(shared.get(owner, 0), len(same))
-        return shared
+        starts = np.unique(np.concatenate([self._places_of(trace[anchor], tolerance) - anchor for anchor in anchors]))
+        starts = starts[starts >= 0]
+        owners = self._owners[starts]
+        fits = (owners != index) & (starts + len(trace) <= self._ends[owners])
+        found: list[int] = []
+        for start, owner in zip(starts[fits].tolist(), owners[fits].tolist(), strict=True):
+            if owner not in found[-1:]:
+                same = _sizes(self._frames[start : start + len(trace)] - trace) <= tolerance
+                if same.mean() >= _NEARLY_ALL and movement[same].sum() > 0.5:
+                    found.append(owner)
+        return found
 
-    def _trace(self, index: int) -> np.ndarray:
-        return self._frames[self._starts[index] : self._ends[index]]
-
-    def _alignments(self, index: int, anchor: int, tolerance: np.float32) -> Iterator[tuple[int, int]]:
-        """The other recordings that have this one's frame number `anchor`, and how many frames later they have it."""
-        frame = self._trace(index)[anchor]
+    def _places_of(self, frame: np.ndarray, tolerance: np.float32) -> np.ndarray:
         low = np.searchsorted(self._sorted, frame[0] - tolerance)
         high = np.searchsorted(self._sorted, frame[0] + tolerance, side="right")
         places = self._order[low:high]
-        distances = _sizes(self._frames[places] - frame)
-        is_match = (distances <= tolerance) & (self._owners[places] != index)
-        places, owners = places[is_match], self._owners[places[is_match]]
-        shifts = places - self._starts[owners] - anchor
-        closest_first = np.lexsort((np.abs(shifts), distances[is_match]))
-        best = closest_first[np.unique(owners[closest_first], return_index=True)[1]]
-        return zip(owners[best].tolist(), shifts[best].tolist(), strict=True)
+        return places[_sizes(self._frames[places] - frame) <= tolerance]
 
 
 def _sizes(differences: np.ndarray) -> np.ndarray:

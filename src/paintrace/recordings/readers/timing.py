@@ -45,10 +45,10 @@ def timeline(track: Track, given_fps: float | None, trimmed: bool) -> Timeline:
         origin = float(np.nanmin(clock)) if track.origin is None else track.origin
     timed = np.flatnonzero(np.isfinite(clock))
     times, first = np.unique(clock[timed] - origin, return_index=True)
-    if len(times) < len(clock):
+    if ignored := len(clock) - len(times):
         if clock is not track.times:
             raise InputError("repeats a frame number. Keep one face of one recording per file.")
-        notes.append(f"Ignored {frames_text(len(clock) - len(times))} with a repeated or missing timestamp.")
+        notes.append(f"Ignored {frames_text(ignored)} with a repeated or missing timestamp.")
     period = _period(np.diff(times)) if len(times) > 1 else 1 / (timeless_fps or DEFAULT_FPS)
     duration = max(track.duration, times[-1] + period)
     rate_known = track.timed if clock is track.times else given_fps is not None
