@@ -53,9 +53,11 @@ def execute(arguments: argparse.Namespace) -> int:
 
 def _run(words: list[str]) -> int:
     gc.set_threshold(100_000)  # Snakemake's modules and jobs are many objects that stay, so collecting often is wasted
-    from paintrace.cli.run_words import snakemake_words
+    from paintrace.cli.run_words import may_submit, snakemake_words
     from paintrace.pipeline import adapter
 
+    if not may_submit(words):
+        adapter.stay_offline()
     studies, command = snakemake_words([word for word in words if word != FULL_LOG])
     for study in studies:
         _require_readable(study)

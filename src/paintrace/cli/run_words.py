@@ -1,5 +1,6 @@
 """From the words of `paintrace run`, in any order, to Snakemake's."""
 
+import os
 import re
 from collections.abc import Mapping
 from importlib.util import find_spec
@@ -27,6 +28,12 @@ def snakemake_words(words: list[str]) -> tuple[list[Path], list[str]]:
     ours = ["--snakefile", str(shipped("Snakefile")), "--workflow-profile", str(shipped("profiles/default"))]
     last = ["--configfile", *map(str, studies)] if studies else []
     return studies, [*targets, *ours, *flags, *last]
+
+
+def may_submit(words: list[str]) -> bool:
+    """Whether anything could name an executor other than this machine."""
+    flags = ("--prof", "--workflow-prof", "--exec", "-e")
+    return "SNAKEMAKE_PROFILE" in os.environ or any(word.startswith(flags) for word in words)
 
 
 def _flag_and_value(word: str) -> list[str]:

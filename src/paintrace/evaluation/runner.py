@@ -35,7 +35,7 @@ class Experiment(NamedTuple):
 class FitJob(Struct, frozen=True):
     design: Design
     learners: list[Encoded]
-    part: int = 0  # this job fits every `parts`-th held-out set, from this one
+    part: int = 0  # the held-out sets are cut into `parts` runs, since neighbours share work; this job fits one
     parts: int = 1
 
 
@@ -78,7 +78,8 @@ def run_fits(
 ) -> None:
     roster = load_roster(cohort)
     experiment = experiment_of(roster, job.design)
-    sets = [held for held in held_out_sets(experiment.splits) if experiment.rows_of(held).any()][job.part :: job.parts]
+    sets = [held for held in held_out_sets(experiment.splits) if experiment.rows_of(held).any()]
+    sets = sets[len(sets) * job.part // job.parts : len(sets) * (job.part + 1) // job.parts]
     learners: list[Learner] = [decode_part(encoded) for encoded in job.learners]
     extra = {name for learner in learners for name in learner.extra_labels()}
     trainings = [training_for(experiment, roster, held, sorted(extra)) for held in sets]

@@ -15,7 +15,7 @@ from msgspec import Struct
 
 from paintrace.evaluation.cohort import TOP
 from paintrace.methods.data import Data
-from paintrace.trajectories.specs import Spec
+from paintrace.trajectories.specs import GramSpec
 
 ONE_CLASS = (
     "In one fold all training labels lie on one side of `significant_above`, so {method} has only one class "
@@ -44,7 +44,7 @@ class Learner(Struct, frozen=True, kw_only=True):
     features: str
     uses: ClassVar[str] = ""  # "trajectories" or "frames", if it reads those
 
-    def kernel(self) -> Spec | None:
+    def kernel(self) -> GramSpec | None:
         return None
 
     def extra_labels(self) -> tuple[str, ...]:

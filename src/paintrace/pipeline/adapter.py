@@ -2,8 +2,10 @@
 
 import logging
 import math
+import os
 import re
 import shlex
+import socket
 import sys
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -61,6 +63,12 @@ def announce(message: str) -> None:
     from snakemake.logging import logger
 
     logger.warning(message)
+
+
+def stay_offline() -> None:
+    """For a run on this machine. Call it before Snakemake is imported, which would otherwise open two sockets."""
+    os.environ.setdefault("SLURM_CONF", os.devnull)  # its SLURM plugin runs `scontrol`, which would ask DNS for one
+    socket.has_ipv6 = False  # or urllib3 binds an address, to see if it can
 
 
 class Flag(NamedTuple):

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Mapping
 
-LEAST_RECORDINGS = 128  # of a full group
+LEAST_RECORDINGS = 256  # of a full group
 MOST_RECORDINGS = 3000  # which bounds a block's memory
 USUAL_GROUPS = 8  # 36 blocks, each of which prepares its recordings anew
 SPARE_GROUPS = 1  # for subjects who join later

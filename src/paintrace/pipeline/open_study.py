@@ -8,7 +8,8 @@ import numpy as np
 from paintrace.errors import InputError
 from paintrace.evaluation.cohort import cohort_and_labels, load_roster
 from paintrace.files.storage import PathLike, load_header
-from paintrace.kernel.blocks import Block, similarities
+from paintrace.kernel.blocks import Block
+from paintrace.kernel.similarity import similarities
 from paintrace.methods.data import Data
 from paintrace.methods.gram.settings import PAPER_LAMBDA, PAPER_SAMPLING, PAPER_SIGMA, step_of
 from paintrace.pipeline.plan import Plan, load_plan, plan_path
@@ -73,7 +74,7 @@ class StudyData:
         """
         wanted = (self.features, step_of(sampling), smoothing, False)
         for spec in (load_header(path, Block).spec for path in self._data.block_files):
-            if not isinstance(spec, GramSpec) or region not in spec.channels or sigma not in spec.sigmas:
+            if region not in spec.channels or sigma not in spec.sigmas:
                 continue
             if (spec.features, spec.step, spec.smoothing, spec.mirror) == wanted:
                 return similarities(self._data.kernels(spec).distances(region, sigma))

@@ -17,7 +17,6 @@ from paintrace.recordings.read import ReadJob
 from paintrace.recordings.sample import Sample
 from paintrace.study.data import Features
 from paintrace.study.settings import Study
-from paintrace.trajectories.specs import GramSpec
 
 
 class ReadSubject(NamedTuple):
@@ -38,7 +37,7 @@ def read_job(study: Study, subject: Subject, features: Features) -> ReadJob:
 
 def demands_of(study: Study, intake: Intake, learners: Sequence[Learner], checksums: dict[str, str]) -> Demands:
     specs = [learner.kernel() for learner in learners]
-    steps = {spec.step for spec in specs if isinstance(spec, GramSpec)}
+    steps = {spec.step for spec in specs if spec is not None}
     return Demands(
         steps=sorted(steps | {1}, reverse=True),
         regions=study.regions,

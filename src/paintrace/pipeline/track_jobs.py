@@ -45,15 +45,17 @@ class TrackJobs:
         self._efforts = Memo(f"videos-{digest(data_set)}", Effort)
 
     def add(self, subject: Subject) -> Tracked:
+        """Only a first source is tracked: a sheet may name the video beside the landmarks that were made from it."""
         clips: dict[str, Clip] = {}
         tracked = []
         for sample in subject.samples:
-            found = {source: self._clip(source, sample, subject) for source in sample.sources if is_video(source)}
-            clips |= {clip.landmarks: clip for clip in found.values()}
-            sources = tuple(found[source].landmarks if source in found else source for source in sample.sources)
-            tracked.append(replace(sample, sources=sources) if found else sample)
-            for clip in found.values():
+            first, *others = sample.sources
+            if is_video(first):
+                clip = self._clip(first, sample, subject)
+                clips[clip.landmarks] = clip
                 self._planner.guessed_lengths[sample.sequence] = max(clip.effort.frames, 1)
+                sample = replace(sample, sources=(clip.landmarks, *others))
+            tracked.append(sample)
         name = subject.samples[0].subject
         return Tracked(tracked, [self._add_job(batch, name) for batch in _batches(list(clips.values()))])
 

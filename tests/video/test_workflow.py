@@ -1,0 +1,63 @@
+"""Tracking as a rule of the real workflow."""
+
+import os
+import shutil
+import signal
+import subprocess
+import sys
+
+import pytest
+from cluster.driving import run, stamps, wait_for
+from running import sheet_rows, start_study, write_study
+
+from paintrace.simulate import simulate_cohort
+
+RUN = [sys.executable, "-m", "paintrace", "run", "study.yaml", "results/test/quality.csv"]
+LANDMARKS = "results/_shared/landmarks/[!.]*"
+
+
+@pytest.fixture
+def study(shared_data, face_model, tmp_path):
+    """Three people with two clips each, so that each job tracks two."""
+    videos = sorted((shared_data / "video/clips").iterdir())[:6]
+    rows = [
+        {"subject": f"p{number // 2}", "path": shutil.copy(video, tmp_path), "pain": number, "end": 1}
+        for number, video in enumerate(videos)
+    ]
+    return write_study(tmp_path, rows, methods="recommended")
+
+
+def test_a_killed_run_keeps_its_clips_and_nothing_is_tracked_twice(study, tmp_path):
+    process = subprocess.Popen([*RUN, "-c1"], cwd=tmp_path, stderr=subprocess.DEVNULL, start_new_session=True)
+    wait_for(lambda: stamps(tmp_path, LANDMARKS), process)
+    os.killpg(process.pid, signal.SIGKILL)
+    process.wait()
+    kept = stamps(tmp_path, LANDMARKS)
+    run([*RUN, "--unlock"], tmp_path)
+    assert "tracking: done" in run(RUN, tmp_path)
+    tracked = stamps(tmp_path, LANDMARKS)
+    assert len(tracked) == 6 and kept.items() <= tracked.items()
+
+    sheet = tmp_path / "samples.csv"
+    sheet.write_text(sheet.read_text().replace("p0,", "renamed,"))
+    run(RUN, tmp_path)
+    assert "renamed" in (tmp_path / "results/test/quality.csv").read_text()
+    assert stamps(tmp_path, LANDMARKS) == tracked
+
+
+@pytest.mark.skipif(not shutil.which("strace"), reason="strace is absent")
+def test_a_run_opens_no_network_socket(study, tmp_path):
+    offline = ["unshare", "--net", "--map-root-user"]
+    if subprocess.run([*offline, "true"]).returncode:
+        pytest.skip("network namespaces are not available")
+    run([*offline, "strace", "--follow-forks", "--seccomp-bpf", "--trace=socket", "-o", "calls", *RUN], tmp_path)
+    calls = [line for line in (tmp_path / "calls").read_text().splitlines() if "socket(" in line]
+    assert [line for line in calls if "AF_UNIX" not in line] == []
+
+
+def test_a_video_beside_its_landmarks_is_not_tracked(tmp_path):
+    rows = sheet_rows(tmp_path, simulate_cohort(subjects=3, sequences=1, frames=12))
+    for row in rows:
+        row["path_video"] = f"{row['sequence']}.mp4"
+        (tmp_path / row["path_video"]).write_text(row["sequence"])
+    assert "track" not in start_study(write_study(tmp_path, rows), tmp_path / "results").jobs
