@@ -72,19 +72,20 @@ class Source:
     def files(self, ending: str) -> list[str]:
         """The paths of the files inside, at any depth, whose names have this lower-case ending."""
         if ending not in self._files_by_ending:
-            # Most formats that ask find nothing, which one search through all names tells quickly.
+            # Mostly all files or none have the ending, which one search through all names tells quickly.
             names, listing = self._listing
-            lowered = listing.split("\0") if ending in listing else []
-            found = [name for name, lower in zip(names, lowered, strict=False) if lower.endswith(ending)]
-            self._files_by_ending[ending] = found
+            count = listing.count(f"{ending}\0")
+            if 0 < count < len(names):
+                names = [name for name in names if name.lower().endswith(ending)]
+            self._files_by_ending[ending] = names if count else []
         return self._files_by_ending[ending]
 
     @cached_property
     def _listing(self) -> tuple[list[str], str]:
         if self.is_file:
-            return [self.name], self.name
+            return [self.name], f"{self.name}\0"
         names = sorted(self._entries if self.is_zip else self._walk())
-        return names, "\0".join(names).lower()
+        return names, "\0".join([*names, ""]).lower()
 
     def _walk(self) -> list[str]:
         found = list(islice(files_inside(self.path), limits.MOST_FILES + 1))

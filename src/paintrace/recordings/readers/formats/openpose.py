@@ -17,12 +17,12 @@ _ENDING = "_keypoints.json"
 _VIDEO_DIGITS = 12
 _POINTS = 70
 _NUMBERS = 3 * _POINTS
-_FACE = struct.Struct(f"{_NUMBERS}d")  # packs a list several times as fast as NumPy converts it
+_FACE = struct.Struct(f"{_NUMBERS}d")  # packs a face several times as fast as NumPy converts it
 
 
 class _Person(msgspec.Struct, gc=False):
-    face_keypoints_2d: list[float] = []
-    face_keypoints: list[float] = []  # before OpenPose 1.3.0
+    face_keypoints_2d: tuple[float, ...] = ()
+    face_keypoints: tuple[float, ...] = ()  # before OpenPose 1.3.0
 
 
 class _Frame(msgspec.Struct, gc=False):
