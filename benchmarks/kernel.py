@@ -123,11 +123,11 @@ def main() -> None:
     clips, solid_clips = (trajectories(simulated(CLIPS, CLIP_FRAMES + 1, kind)) for kind in ("2d", "3d"))
     unbc = unbc_sized()
     long_clips = trajectories(unbc)
-    against_tslearn("68 frames", clips, 64, "at least 15x, goal 20x")
+    against_tslearn("68 frames", clips, 64, "at least 20x, goal 25x")
     if options.ravdess:
         real = [clip[:CLIP_FRAMES] for clip in trajectories(ravdess(options.ravdess))]
-        against_tslearn("68 frames, RAVDESS", real, 64, "at least 15x, goal 20x")
-    against_tslearn("UNBC's lengths", long_clips, 20, "at least 25x, goal 40x")
+        against_tslearn("68 frames, RAVDESS", real, 64, "at least 20x, goal 25x")
+    against_tslearn("UNBC's lengths", long_clips, 20, "at least 48x, goal 60x")
     against_matrix_product(clips)
     one, two = least_seconds(ours(long_clips), ours(long_clips, 2), rounds=3)
     show("two threads against one, UNBC's lengths", f"{one / two:.2f}x", "at least 1.8x")

@@ -8,10 +8,11 @@ from paintrace.trajectories.specs import PRODUCT, WHOLE_FACE, GramSpec
 SPEC = GramSpec(features="2d", channels=(*REGIONS, PRODUCT, WHOLE_FACE), sigmas=(0.5, 0.7), step=1, smoothing=None)
 
 
-def test_one_long_recording_costs_far_more_than_its_share_of_the_frames():
-    uneven, even = [18000] + [100] * 39, [(18000 + 3900) / 40] * 40
-    assert block_seconds(SPEC, uneven) > 10 * block_seconds(SPEC, even)
-    assert block_megabytes(SPEC, uneven) == pytest.approx(block_megabytes(SPEC, even))
+def test_one_long_recording_among_short_ones_counts():
+    short, long = [100] * 39, [18000]
+    assert block_seconds(SPEC, short + long) > 20 * block_seconds(SPEC, [*short, 100])
+    assert block_seconds(SPEC, long * 2) > 10 * block_seconds(SPEC, long)  # alone, it needs only a narrow band
+    assert block_megabytes(SPEC, short + long) > 5 * block_megabytes(SPEC, [*short, 100])
 
 
 def test_follows_sampling_mirrors_and_sides():

@@ -5,9 +5,9 @@ rule kernel:
         columns=flow["kernel"].input("columns"),
         after=flow["kernel"].after,
     output:
-        block="<results>/_shared/kernels/{setting}/{rows}_{columns}.{digest}.npz",
+        block="<results>/_shared/kernels/lambda{smoothing}_sampling{sampling}/{rows}_{columns}.{digest}.npz",
     log:
-        "<results>/_shared/logs/kernel-{setting}-{rows}-{columns}-{digest}.log",
+        "<results>/_shared/logs/kernel-{smoothing}-{sampling}-{rows}-{columns}-{digest}.log",
     priority: flow["kernel"].priority
     conda:
         "../../envs/paintrace.yaml"

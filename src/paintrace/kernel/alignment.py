@@ -7,7 +7,7 @@ import math
 
 import numpy as np
 
-from paintrace.kernel.band import WIDE, attempts, certified, whole_table
+from paintrace.kernel.band import WIDE, Band, attempts, certified
 from paintrace.kernel.costs import Tile, empty_tile, fill_half_costs, gather_strip
 from paintrace.kernel.features import Encoding
 from paintrace.kernel.sweep import lengths_of, sweep
@@ -56,7 +56,7 @@ def align_whole(encoding: Encoding, sequences: np.ndarray, partners: np.ndarray,
     """Like `align`, from every cell and with an exponent for each. No pair's rounding then depends on another pair."""
     tile = empty_tile(encoding, each_part)
     recursions = np.full((len(sequences), len(tile.half_costs) * len(encoding.rates)), WIDE)
-    return sweep(encoding, sequences, partners, tile, whole_table(recursions)).logs
+    return sweep(encoding, sequences, partners, tile, Band(np.full(len(sequences), np.inf), recursions)).logs
 
 
 def align(encoding: Encoding, sequences: np.ndarray, partners: np.ndarray, each_part: bool = False) -> np.ndarray:

@@ -23,6 +23,7 @@ MOST_LEFT_OUT, MOST_LEFT_OUT_PER_LOG = 1e-3, 4e-6
 DEPTH, DEPTH_A_DEFICIT = 12.0, 0.2
 MOST_LOSS = 10.0  # beyond this mean of −log k, some k is likely to be too small for a walk
 USED_REACH = 0.8  # of a walk's, since the floor must stay far below the last cell
+WIDENINGS = (1, 2, 6)  # of the first guess, for each attempt
 WIDEST = 0.7  # of the rows, on each side: a wider band skips too little to risk a failed certificate
 
 
@@ -36,10 +37,6 @@ class Band(NamedTuple):
         return Band(self.half_widths[sequences], self.recursions[sequences])
 
 
-def whole_table(recursions: np.ndarray) -> Band:
-    return Band(np.full(len(recursions), np.inf), recursions)
-
-
 def attempts(lengths: np.ndarray, partner_lengths: np.ndarray, losses: np.ndarray, dtype: type) -> Iterator[Band]:
     """Ever slower and safer ways. `losses` guesses the mean of −log k, shaped (sequences, kernels, partners)."""
     n, m = lengths[:, None], partner_lengths
@@ -50,9 +47,11 @@ def attempts(lengths: np.ndarray, partner_lengths: np.ndarray, losses: np.ndarra
     recursions[losses.max(axis=2) > MOST_LOSS] = WIDE
     depths = DEPTH + DEPTH_A_DEFICIT * deficits.max(axis=1)
     half_widths = np.sqrt(depths * n * diagonals / (2 * m)).max(axis=1)
-    narrow = (half_widths < WIDEST * lengths) & (recursions.max(axis=1) < WIDE)
-    yield Band(np.where(narrow, half_widths, np.inf), recursions)
-    yield whole_table(np.maximum(recursions, DEEP_WALK))
+    half_widths[recursions.max(axis=1) == WIDE] = np.inf
+    for widening in WIDENINGS:
+        widened = widening * half_widths
+        yield Band(np.where(widened < WIDEST * lengths, widened, np.inf), recursions)
+        recursions = np.maximum(recursions, DEEP_WALK)  # the guess may have been too shallow for float32 as well
 
 
 @inlined

@@ -11,6 +11,8 @@ from paintrace.kernel.alignment import align
 from paintrace.kernel.arguments import checked_sequences, checked_sigmas, split_into_parts
 from paintrace.kernel.devices import Device, check_device
 from paintrace.kernel.features import Encoding, encode
+from paintrace.kernel.packs import packs_of
+from paintrace.kernel.sweep import lengths_of
 from paintrace.numerics.lanes import VECTOR_BYTES, lane_count
 from paintrace.numerics.threads import thread_map
 
@@ -165,7 +167,7 @@ def _fill_on_cpu(logs: np.ndarray, xs: list[np.ndarray], ys: list[np.ndarray] | 
         kernels[:, first, second] = kernels[:, second, first] = block[:, i, j]
 
     frame_bytes = encoding.rows[0].nbytes + 2 * VECTOR_BYTES * len(kernels)  # its terms, and its cells
-    packs = _packs(len(y_ranges), lane_count(encoding.rows.dtype), symmetric=ys is None)
+    packs = packs_of(lengths_of(y_ranges).tolist(), lane_count(encoding.rows.dtype), symmetric=ys is None)
     list(call.parallel_map(run, _tasks(x_ranges, y_ranges, packs, TASK_BYTES / frame_bytes, symmetric=ys is None)))
 
 
@@ -188,10 +190,3 @@ def _tasks(
         return np.ptp(x_ranges[task.sequences]) * np.ptp(y_ranges[task.partners.stop - 1])
 
     return sorted(tasks, key=cells, reverse=True)
-
-
-def _packs(partners: int, lanes: int, symmetric: bool) -> list[slice]:
-    """Idle lanes go to the cheapest pack: the shortest partners, or the last, which meet only each other."""
-    if symmetric:
-        return [slice(start, min(start + lanes, partners)) for start in range(0, partners, lanes)]
-    return [slice(max(stop - lanes, 0), stop) for stop in range(partners, 0, -lanes)]

@@ -12,7 +12,7 @@ from paintrace.numerics.svr import biases_if_optimal, fit_svr
 from paintrace.numerics.svr_path import Paths, Tree
 
 # Beyond these, fitting each from nothing is quicker.
-MOST_ROWS, MOST_ADDED_A_FIT = 1000, 30
+MOST_ROWS, MOST_ADDED_A_FIT = 600, 30
 
 
 def _corners(held_out: np.ndarray) -> np.ndarray:

@@ -49,7 +49,7 @@ class DataJobs:
             paths[key] = job.output
         return paths
 
-    def _blocks(self, spec: GramSpec, prototypes: None = None) -> list[str]:
+    def _blocks(self, spec: GramSpec) -> list[str]:
         # In order of name: an order by key would follow the files' contents, and so would the rounding.
         groups = sorted(self._planner.plan.groups, key=lambda group: self._name(group[0]))
         pairs = combinations_with_replacement(groups, 2)
@@ -61,14 +61,14 @@ class DataJobs:
     def _block(self, spec: GramSpec, rows: list[str], columns: list[str]) -> str:
         """Without `columns`, the rows meet themselves. A group is labelled by its first subject."""
         paths = self.trajectories(spec.features)
-        setting = f"lambda{smoothing_label(spec.smoothing)}_sampling{sampling_label(spec.step)}"
+        setting = {"smoothing": smoothing_label(spec.smoothing), "sampling": sampling_label(spec.step)}
         first_row, first_column = self._name(rows[0]), self._name((columns or rows)[0])
         job = self._planner.add(
             "kernel",
             BlockJob(spec, self._study.device),
             {"rows": [paths[key] for key in rows], "columns": [paths[key] for key in columns]},
             partial(self._block_needs, spec, rows, columns),
-            wildcards={"setting": setting, "rows": label_of(first_row), "columns": label_of(first_column)},
+            wildcards=setting | {"rows": label_of(first_row), "columns": label_of(first_column)},
         )
         return job.output
 

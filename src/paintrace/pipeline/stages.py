@@ -50,8 +50,8 @@ STAGES = {
     "subject_trajectories": Stage("faces", {"trajectories": "{study}/trajectories/{subject}.npz"}, ("subject",)),
     "kernel": Stage(
         "kernels",
-        {"block": f"{SHARED}/kernels/{{setting}}/{{rows}}_{{columns}}.{{digest}}.npz"},
-        ("setting", "rows", "columns", "digest"),
+        {"block": f"{SHARED}/kernels/lambda{{smoothing}}_sampling{{sampling}}/{{rows}}_{{columns}}.{{digest}}.npz"},
+        ("smoothing", "sampling", "rows", "columns", "digest"),
     ),
     "kernel_matrix": Stage(
         "kernels",

@@ -37,10 +37,11 @@ class KernelSVRs(Learner, frozen=True, kw_only=True):
         return self.spec
 
     def seconds(self, recordings: int) -> float:
-        return len(self.kernel_names) * (2e-4 + 4e-9 * recordings**2)
+        return len(self.kernel_names) * (3e-5 + 8e-9 * self.spec.copies * recordings**2)
 
     def megabytes(self, recordings: int, frames: float) -> float:
-        return 10e-6 * (recordings * self.spec.copies) ** 2
+        size = recordings * self.spec.copies
+        return 10e-6 * size**2 + 1.5e-4 * min(size, 600) ** 2  # the kernels, and what fits along paths keep
 
     def outputs(self, data: Data, trainings: Sequence[Training]) -> Iterable[np.ndarray]:
         from paintrace.methods.gram.fit import held_out_outputs, kernels_of
