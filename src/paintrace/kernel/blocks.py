@@ -11,7 +11,6 @@ from paintrace.files.storage import PathLike, load_header, open_arrays, save_arr
 from paintrace.kernel.devices import Device
 from paintrace.kernel.similarity import distances_from_logs
 from paintrace.kernel.similarity import distances_of as distances_of
-from paintrace.kernel.similarity import similarities as similarities
 from paintrace.trajectories.specs import GramSpec
 from paintrace.trajectories.subject import SubjectFaces, load_subject
 

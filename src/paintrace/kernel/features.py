@@ -134,7 +134,8 @@ def _encode_parts(
     spare = (allowance - float_error(parts, dtype)) / len(parts) - 2 * tolerance
     cuts = [choose_cuts(part, d, spare, rounding) for part in parts]
     own_starts, floats, pairs, width = _layout(parts, cuts, d)
-    rows, columns = np.zeros((2, count + ROWS, width), dtype)
+    rows: np.ndarray = np.zeros((count + ROWS, width), dtype)
+    columns: np.ndarray = np.zeros((count + ROWS, width), dtype)
 
     def write_chunk(index: int) -> None:
         terms = [_terms(part.chunks[index], cut, rounding) for part, cut in zip(parts, cuts, strict=True)]

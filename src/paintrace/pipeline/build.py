@@ -36,7 +36,7 @@ def build_plan(study: Study, earlier_groups: Iterable[list[str]] = (), environme
     read = add_reading(planner, study, intake, [learner for method in methods for learner in method.learners()])
     roster = replace(intake.roster, checksums=read.checksums)
     cohort = planner.add("cohort", roster, {"recordings": read.recordings})
-    data = DataJobs(planner, study, read, roster.references, earlier_groups)
+    data = DataJobs(planner, study, read, earlier_groups)
     jobs = StudyJobs(planner, study, intake, data, cohort.output)
     jobs.results.update(planner.add("quality", roster, {"recordings": read.recordings}).outputs)
     jobs.results.update(planner.add("folds", intake.protocols, {"cohort": jobs.cohort}).outputs)

@@ -21,9 +21,7 @@ SECONDS_A_THREAD, MOST_THREADS = 60, 16
 class DataJobs:
     """Adds each job to the plan when its file is first asked for. Subjects go by their keys in `read`."""
 
-    def __init__(
-        self, planner: Planner, study: Study, read: Read, references: Iterable[str], earlier_groups: Iterable[list[str]]
-    ) -> None:
+    def __init__(self, planner: Planner, study: Study, read: Read, earlier_groups: Iterable[list[str]]) -> None:
         self._planner, self._study, self._subjects = planner, study, read.subjects
         sizes = {key: len(subject.sequences) for key, subject in read.subjects.items()}
         planner.plan.groups = group_subjects(sizes, earlier_groups)

@@ -65,6 +65,3 @@ class GramSpec(Struct, frozen=True, kw_only=True):
             yield from (Channel(channel([members])) for members in regions)
         if WHOLE_FACE in self.channels:
             yield Channel(channel([range(layout.size)]))
-
-
-Spec = GramSpec
