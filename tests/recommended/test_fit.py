@@ -1,12 +1,11 @@
 import numpy as np
 import pytest
-from sklearn.dummy import DummyRegressor
 from sklearn.linear_model import Ridge
-from sklearn.model_selection import LeaveOneGroupOut, cross_val_predict
+from sklearn.model_selection import LeaveOneOut, cross_val_predict
 
-from paintrace.methods.recommended.fit import by_part, fit_table, folds_of
+from paintrace.methods.recommended.fit import by_part, fit_table
 from paintrace.methods.recommended.inputs import Block
-from paintrace.methods.recommended.ridge import fit_ridge
+from paintrace.methods.recommended.ridge import SHARED_ERROR, Grouping, fit_ridge
 from paintrace.trajectories.description import SHAPE, UNITS, Statistic
 
 COLUMNS = [Statistic(SHAPE, "eyes")] * 3 + [Statistic(SHAPE, "mouth")] * 2 + [Statistic(UNITS, "action_units")] * 2
@@ -19,16 +18,32 @@ def example(rows=80, seed=0):
 
 
 @pytest.mark.parametrize("summed_by", [None, np.array([1, -2, 0.5])])
-def test_a_block_equals_scikit_learns_ridge_with_refits(summed_by):
-    table, labels, subjects = example(36)
-    table, targets = (table - table.mean(axis=0)) * np.arange(1, 8), labels - labels.mean()
-    ours = fit_ridge(table, Block("", np.array([0, 2, 5]), summed_by), targets, folds_of(subjects), 1.5)
+def test_a_block_equals_generalised_least_squares_with_refits(summed_by):
+    table, labels, _ = example(36)
+    table, subjects = table * np.arange(1, 8), np.random.default_rng(0).integers(0, 8, 36)
+    grouping = Grouping(subjects)
+    ours = fit_ridge(table, Block("", np.array([0, 2, 5]), summed_by), labels, grouping)
     inputs = table[:, [0, 2, 5]] if summed_by is None else table[:, [0, 2, 5]] @ summed_by[:, None]
-    inputs, theirs = inputs / inputs.std(axis=0), Ridge(1.5 * inputs.shape[1])
-    np.testing.assert_allclose(table @ ours.coefficients, theirs.fit(inputs, targets).predict(inputs))
-    refits = cross_val_predict(theirs, inputs, targets, groups=subjects, cv=LeaveOneGroupOut())
-    means = cross_val_predict(DummyRegressor(), inputs, targets, groups=subjects, cv=LeaveOneGroupOut())
-    np.testing.assert_allclose(ours.held_out, refits - means)
+    penalty = np.diag([grouping.redundancy * inputs.shape[1]] * inputs.shape[1] + [0])
+    inputs = np.column_stack([inputs / inputs.std(axis=0), np.ones(36)])
+
+    def fitted(rows):
+        precision = np.linalg.inv(np.eye(rows.sum()) + SHARED_ERROR * np.equal.outer(subjects[rows], subjects[rows]))
+        weighted = inputs[rows].T @ precision
+        return np.linalg.solve(weighted @ inputs[rows] + penalty, weighted @ labels[rows])
+
+    np.testing.assert_allclose(table @ ours.coefficients, inputs[:, :-1] @ fitted(subjects >= 0)[:-1])
+    for row, subject in enumerate(subjects):
+        assert ours.held_out[row] == pytest.approx(inputs[row] @ fitted(subjects != subject))
+
+
+def test_with_one_recording_each_a_block_equals_scikit_learns_ridge():
+    table, labels, _ = example(10)
+    table /= table.std(axis=0)
+    ours = fit_ridge(table, Block("", np.arange(7)), labels, Grouping(np.arange(10)))
+    theirs = Ridge(7 * (1 + SHARED_ERROR))
+    np.testing.assert_allclose(ours.coefficients, theirs.fit(table, labels).coef_, atol=1e-7)
+    np.testing.assert_allclose(ours.held_out, cross_val_predict(theirs, table, labels, cv=LeaveOneOut()))
 
 
 def test_each_part_gets_its_own_terms():

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from paintrace.methods.recommended.fit import folds_of
+from paintrace.methods.recommended.ridge import Grouping
 from paintrace.trajectories.description import Description
 
 DEVIATION_TO_SPREAD = 1.4826  # from a median absolute deviation to a standard deviation
@@ -33,7 +33,7 @@ def fit_familiarity(descriptions: Sequence[Description], subjects: np.ndarray) -
     """The limit comes from subjects held out in turn, since a new person lies further out than a known one."""
     statistics = np.array([each.likeness for each in descriptions])
     distances = np.empty(len(statistics))
-    for rows in folds_of(subjects):
+    for rows in Grouping(subjects).folds:
         distances[rows] = _distances(statistics[rows], *_usual(np.delete(statistics, rows, axis=0)))
     jitters = np.array([each.jitter for each in descriptions])
     return Familiarity(*_usual(statistics), _limit(distances), _limit(jitters + LEAST_JITTER))

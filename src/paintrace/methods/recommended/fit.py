@@ -10,12 +10,10 @@ import numpy as np
 
 from paintrace.evaluation.conformal import half_width
 from paintrace.methods.recommended.inputs import blocks_of
-from paintrace.methods.recommended.ridge import LEAST_SPREAD, Ridge, fit_ridge
+from paintrace.methods.recommended.ridge import LEAST_SPREAD, Grouping, Ridge, fit_ridge
 from paintrace.trajectories.description import UNITS, Statistic
 
-FOLDS = 10
 PULL = 10  # towards equal weights, worth this many independent recordings: a few cannot tell the blocks apart
-SHARED_ERROR = 0.04  # the correlation that is assumed between the errors of one person's recordings
 TAIL = 0.02  # the share of training rows at each end of a column that may be faulty
 LEEWAY = 0.25  # how far past the rest of them a value still counts, as a share of their range
 
@@ -52,26 +50,16 @@ def fit_table(
     table = np.clip(table, low, high)
     means, intercept = table.mean(axis=0), float(labels.mean())
     table -= means
-    folds, targets = folds_of(subjects), labels - intercept
+    grouping = Grouping(subjects)
     blocks = blocks_of(columns, usable=table.std(axis=0) > LEAST_SPREAD)
-    # Kish's design effect: many recordings of each person say less than as many of different people.
-    redundancy = 1 + SHARED_ERROR * (len(subjects) / len(np.unique(subjects)) - 1)
-    ridges = {block.name: fit_ridge(table, block, targets, folds, redundancy) for block in blocks}
+    ridges = {block.name: fit_ridge(table, block, labels, grouping) for block in blocks}
     choices = [list(ridges.values())]
     if UNITS in ridges:
         choices.append([ridge for name, ridge in ridges.items() if name != UNITS])
-    nothing = Ridge(np.zeros(len(columns)), np.zeros(len(labels)))
-    constants = _means_without(labels, folds)
-    lines = [_fused(chosen, labels - constants, folds, PULL * redundancy) if chosen else nothing for chosen in choices]
-    widths = [half_width(constants + line.held_out, labels, coverage) for line in lines]
+    constant = Ridge(np.zeros(len(columns)), _means_without(labels, grouping.folds))
+    lines = [_fused(chosen, constant, labels, grouping) for chosen in choices]
+    widths = [half_width(line.held_out, labels, coverage) for line in lines]
     return Fit(low, high, means, intercept, np.array([line.coefficients for line in lines]), np.array(widths))
-
-
-def folds_of(subjects: np.ndarray) -> list[np.ndarray]:
-    """The rows of each fold. Subjects are dealt out in turn; a lone subject's recordings are dealt out instead."""
-    numbers = np.unique(subjects, return_inverse=True)[1]
-    folds = (numbers if numbers.any() else np.arange(len(numbers))) % FOLDS
-    return [np.flatnonzero(folds == fold) for fold in np.unique(folds)]
 
 
 def _means_without(labels: np.ndarray, folds: list[np.ndarray]) -> np.ndarray:
@@ -89,12 +77,18 @@ def _bounds(table: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return least - LEEWAY * (greatest - least), greatest + LEEWAY * (greatest - least)
 
 
-def _fused(ridges: list[Ridge], targets: np.ndarray, folds: list[np.ndarray], prior_rows: float) -> Ridge:
-    """A row's held-out output uses weights that its fold had no part in, since intervals are sized by it."""
-    outputs = np.column_stack([ridge.held_out for ridge in ridges])
-    pull, held_out = np.sqrt(prior_rows * targets.var()), np.empty(len(targets))
-    for rows in folds:
-        held_out[rows] = outputs[rows] @ _weights(np.delete(outputs, rows, axis=0), np.delete(targets, rows), pull)
+def _fused(ridges: list[Ridge], constant: Ridge, labels: np.ndarray, grouping: Grouping) -> Ridge:
+    """The constant, plus a weighted sum of the ridges' departures from it.
+
+    A row's held-out prediction uses weights that its fold had no part in, since intervals are sized by it.
+    """
+    if not ridges or not np.ptp(labels):
+        return constant
+    outputs = np.column_stack([ridge.held_out - constant.held_out for ridge in ridges])
+    targets, held_out = labels - constant.held_out, constant.held_out.copy()
+    pull = np.sqrt(PULL * grouping.redundancy * targets.var())
+    for rows in grouping.folds:
+        held_out[rows] += outputs[rows] @ _weights(np.delete(outputs, rows, axis=0), np.delete(targets, rows), pull)
     return Ridge(_weights(outputs, targets, pull) @ [ridge.coefficients for ridge in ridges], held_out)
 
 
