@@ -4,16 +4,16 @@ Sheets and tables of landmarks both start here. Messages do not name the file, w
 """
 
 import csv
-import io
 import re
 from collections.abc import Callable, Iterable, Iterator
-from itertools import islice
+from itertools import chain, islice
 
 from paintrace.errors import InputError
 
 DELIMITERS = ("\t", ";", ",", "|")  # commas come after tabs and semicolons, beside which they are decimal marks
 HEADER_WITHIN = 30  # filled lines
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # Excel's "CSV UTF-8", "Unicode text" and "CSV"
+_LINE = re.compile(r".+\n?|\n")
 _OPENING = re.compile(rf"(?:\s*+.++){{0,{HEADER_WITHIN}}}")
 
 Line = tuple[int, list[str]]  # the number that an editor shows, and the cells
@@ -81,8 +81,8 @@ def split_lines(text: str, delimiter: str) -> Iterator[Line]:
     [(1, ['a', 'b']), (2, []), (3, ['1,5', '2'])]
     """
     # The extra line comes back whole unless an open quote has swallowed it, and rows before it too.
-    stream = io.StringIO(text.removesuffix("\n") + "\n\0")
-    reader = csv.reader(stream, delimiter=delimiter, skipinitialspace=True)
+    lines = chain((match[0] for match in _LINE.finditer(text)), ["\0"])
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
     number = 1
     try:
         for cells in reader:

@@ -6,13 +6,14 @@ from functools import cache
 import numpy as np
 
 from paintrace.errors import InputError
-from paintrace.recordings.layouts import POINT_LAYOUTS
+from paintrace.recordings.layouts import MEDIAPIPE468, POINT_LAYOUTS
 
 _SHARED_POINTS = 60  # all layouts have those before the inner lips
 _RIGHT_EYE, _LEFT_EYE, _LIPS, _NOSE_TIP = range(36, 42), range(42, 48), range(48, 60), [30]
 # Each outline, and the longest that a step from point to point may be, in face sizes. Real ones are about half that.
 _OUTLINES = {range(17): 0.9, _RIGHT_EYE: 0.45, _LEFT_EYE: 0.45, _LIPS: 0.6}
 _PROPORTIONS = (0.9, 1.35)  # of real faces: from the eyes to the lips, over the distance between the eyes
+_PROPORTIONS_OF_A_MESH = (0.9, 1.45)  # MediaPipe's faces are longer
 _LEAST_SHARE_OF_FACES = 1 / 3  # a head may be turned away for much of a recording
 
 
@@ -86,7 +87,7 @@ def are_stretched(faces: np.ndarray) -> bool | None:
     frontal = np.abs(_dot(nose + down, across)) < 0.15 * width**2
     if not frontal.any():
         return None
-    least, most = _PROPORTIONS
+    least, most = _PROPORTIONS_OF_A_MESH if faces.shape[1] >= MEDIAPIPE468.size else _PROPORTIONS
     return not least < np.median((_length(down) / width)[frontal]) < most
 
 
