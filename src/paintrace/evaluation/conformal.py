@@ -1,7 +1,5 @@
 """Prediction intervals from the errors on subjects that the model has not seen."""
 
-from typing import Any
-
 import numpy as np
 
 from paintrace.evaluation.cohort import TOP, to_study_scale
@@ -14,6 +12,6 @@ def half_width(predictions: np.ndarray, labels: np.ndarray, coverage: float) -> 
     return float(errors[rank - 1]) if rank <= len(errors) else TOP
 
 
-def bounds(predictions: Any, width: float, scale: tuple[float, float]) -> list[np.ndarray]:
+def bounds(predictions: np.ndarray | float, width: float, scale: tuple[float, float]) -> list[np.ndarray]:
     """The lower and upper ends on the study's scale, for unclipped predictions and their `half_width`."""
     return [to_study_scale(np.clip(predictions, 0, TOP) + side * width, scale) for side in (-1, 1)]

@@ -28,14 +28,23 @@ def _members(region: str, words: list[str], layout: Layout) -> tuple[int, ...]:
     names = [name.lower() for name in BLENDSHAPE_NAMES] if layout is BLENDSHAPES else []
     members: list[int] = []
     for word in words:
-        span = re.fullmatch(r"(\d+)(?:\s*[-–]\s*(\d+))?", word.strip())
+        span = _span(word)
         if word.lower() in names:
             members.append(names.index(word.lower()))
-        elif span and not names and int(span[1]) <= int(span[2] or span[1]) < layout.size:
-            members += range(int(span[1]), int(span[2] or span[1]) + 1)
+        elif span and not names and span[-1] < layout.size:
+            members += span
         else:
             fix = "ARKit's names, such as browDownLeft" if names else f"points from 0 to {layout.size - 1}"
             raise InputError(f"`regions.{region}` has {word!r}, which {layout.name} data lacks. Use {fix}.")
     if not names and len(set(members)) < 2:
         raise InputError(f"`regions.{region}` has one point, which centring turns into nothing. Add others.")
     return tuple(dict.fromkeys(members))
+
+
+def _span(word: str) -> range:
+    """The points that "7" or "0-16" names; none for any other word."""
+    found = re.fullmatch(r"(\d+)(?:\s*[-–]\s*(\d+))?", word.strip())
+    if found is None:
+        return range(0)
+    first, last = found.groups(default=found[1])
+    return range(int(first), int(last) + 1)

@@ -47,8 +47,8 @@ def subject_faces_of(recordings: Mapping[str, Recording], regions: CustomRegions
 
 
 def write_trajectories(job: TrajectoryJob, recordings: PathLike, trajectories: PathLike) -> None:
-    index, arrays, summaries = Index(job.features, None, []), {}, []
-    descriptions = []
+    index = Index(job.features, None, [])
+    arrays, summaries, descriptions = {}, [], []
     for position, (sequence, recording) in enumerate(load_recordings(recordings)):
         person = subject_faces_of({sequence: recording}, job.regions)
         index.layout = person.layout

@@ -121,7 +121,8 @@ class RecommendedRegressor(RegressorMixin, BaseEstimator):
             with blamed(name):
                 require_enough_frames(recording)
                 by_subject.setdefault(subject, {})[name] = describe(in_form_of(about, recording))
-        if self.calibration == "subject" and (alone := [str(key) for key, own in by_subject.items() if len(own) == 1]):
+        alone = [str(subject) for subject, own in by_subject.items() if len(own) == 1]
+        if self.calibration == "subject" and alone:
             raise InputError(f"`subject` calibration would compare one recording with itself, for {some_of(alone)}.")
         inputs = Inputs(calibration=self.calibration, use_length=settings.use_length)
         labelled = Labelled(names, subjects, to_model_scale(labels, about.scale))

@@ -62,7 +62,7 @@ class Recommended(Method, frozen=True, kw_only=True):
     def combine(self, fold: Fold) -> dict[str, Variant]:
         test = fold.test[0]
         spreads = test[0, 2:]
-        shares = dict(zip(self.ridges.parts, spreads / (spreads.sum() or 1), strict=True))
+        shares = dict(zip(self.ridges.parts, spreads / spreads.sum() if spreads.any() else spreads, strict=True))
         choices = {
             f"share_{part}": float(share) for part, share in shares.items() if share or part in self.ridges.regions
         }
