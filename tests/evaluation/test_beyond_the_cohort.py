@@ -15,7 +15,7 @@ def test_a_model_of_unbc_transfers_to_a_lee_cohort(tmp_path):
     study = simulate("unbc", tmp_path / "unbc", subjects=12, sequences=8, frames=90, seed=1)
     simulate("lee", tmp_path / "lee", subjects=6, sequences=5, frames=120, seed=2)
     other = {"kind": "lee", "path": str(tmp_path / "lee"), "scores": str(tmp_path / "lee" / "scores.csv")}
-    keys = {"test_dataset": other, "methods": "recommended", "protocols": []}
+    keys = {"test_dataset": other, "methods": "recommended", "protocols": [], "dataset": {"reading": {"fps": 30}}}
     results = run_study(study, tmp_path / "results", keys, until="metrics")
     mae = read_csv(results / "metrics.csv").set_index(["method", "variant"])["mae"]
     assert mae["recommended", "fused"] < 0.85 * min(mae["training_mean"].item(), mae["training_median"].item())

@@ -80,7 +80,7 @@ def test_a_constant_gets_an_auc_of_a_half_when_prevalence_differs(tmp_path):
 
 def test_still_faces_differ_by_length_alone():
     from paintrace import log_gak
-    from paintrace.kernel.blocks import distances_of
+    from paintrace.kernel.similarity import distances_of
 
     lengths = np.array([100, 150, 7, 100])
     logs = log_gak([np.ones((n, 3, 2)) for n in lengths], sigmas=1)[0]

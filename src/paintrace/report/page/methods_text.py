@@ -75,8 +75,8 @@ def _tracking(results: Results) -> Iterator[str]:
         yield "Faces were tracked with [the files do not name their tracker: add it here]."
     rates = listed(f"{rate:g}" for rate in sorted(read["fps"].dropna().unique()))
     yield (
-        f"We used {listed(dict.fromkeys(map(layout_name, read['layout'].unique())))}, at {rates} frames a second, and "
-        f"filled tracking gaps of up to {results.study.dataset.reading.max_gap:g} s."
+        f"We analysed {listed(dict.fromkeys(map(layout_name, read['layout'].unique())))}, at {rates} frames a second, "
+        f"and filled tracking gaps of up to {results.study.dataset.reading.max_gap:g} s."
     )
 
 

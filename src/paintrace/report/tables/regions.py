@@ -40,7 +40,7 @@ def _weightiest(weighting: Weighting) -> str:
         names = listed(f"“{name}”" for name in (part, *tied))
         return f"{where}, {names} weigh most and about alike, with mean shares of {means[part]:.0%}."
     leads = int((shares[part] > shares.drop(columns=part).max(axis=1).fillna(0)).sum())
-    return (
-        f"{where}, “{part}” weighs most, with a mean share of {means[part]:.0%}. "
-        f"It is ahead of all others in {leads} of {counted(len(shares), 'fold')}."
-    )
+    text = f"{where}, “{part}” weighs most, with a mean share of {means[part]:.0%}."
+    if not leads:
+        return f"{text} But in no fold is it ahead of all others."
+    return f"{text} It is ahead of all others in {leads} of {counted(len(shares), 'fold')}."

@@ -31,7 +31,7 @@ def _figure(number: int, function: str, needs: str = "", *arguments: str) -> Ite
 
 def items(study: "Study") -> Iterator[Item]:
     settings = study.gram_gak
-    if len(settings.lambdas) * len(settings.sigma) * len(settings.sampling) > 1:
+    if len(settings.smoothings) * len(settings.sigma) * len(settings.sampling) > 1:
         yield Item("figure", "grid", MODELS, f"{HERE}.figures.grid", "validation")
     yield Item("table", "kernel_health", MODELS, f"{HERE}.health.health", "health choices")
     yield Item("figure", "kernel_health", MODELS, f"{HERE}.figures.kernel_health", "health")

@@ -77,10 +77,10 @@ def our_methods(results: Results, protocols: Iterable[str], values: published.Er
 
 def setting_note(results: Results) -> str:
     gram = results.study.gram_gak
-    smoothing, sigma, sampling = gram.lambdas[0], gram.sigma[0], gram.sampling[0]
+    smoothing, sigma, sampling = gram.smoothings[0], gram.sigma[0], gram.sampling[0]
     if gram.paper_setting:
         smoothing, sigma, sampling = PAPER_LAMBDA, PAPER_SIGMA, PAPER_SAMPLING
-    elif max(len(gram.lambdas), len(gram.sigma), len(gram.sampling)) > 1:
+    elif max(len(gram.smoothings), len(gram.sigma), len(gram.sampling)) > 1:
         return "Each fold chooses λ, σ, sampling, C and the weights on other subjects; the paper fixes one setting."
     note = (
         f"Unless marked as nested, Gram trajectories have λ = {smoothing_name(smoothing)}, σ = {sigma:g} and "

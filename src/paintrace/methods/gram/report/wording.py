@@ -30,7 +30,7 @@ def smoothing_name(value: float | str | None) -> str:
 def describe(study: "Study") -> str:
     gram = study.gram_gak
     shares = listed([f"{share:.0%}" for share in gram.sampling], "or")
-    smoothing = setting("λ", map(smoothing_name, gram.lambdas))
+    smoothing = setting("λ", map(smoothing_name, gram.smoothings))
     width, cost = (setting(name, map("{:g}".format, values)) for name, values in (("σ", gram.sigma), ("C", gram.C)))
     text = (
         f"For the Gram trajectories ({SZCZAPA.citation}), each region ({', '.join(study.region_names)}) became a "
