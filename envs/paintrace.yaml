@@ -5,6 +5,7 @@ channels:
 dependencies:
   - python=3.11
   - charset-normalizer=3
+  - fonttools>=4.22
   - jinja2=3.1.6
   - matplotlib-base=3.11.2
   - msgspec=0.20.0
