@@ -2,7 +2,7 @@ PYTHON ?= python3
 CORES ?= all
 BIN := .venv/bin
 
-.PHONY: demo test test-cluster test-conda lint install install-test install-cluster
+.PHONY: demo test test-cluster test-cuda test-conda lint install install-test install-cluster
 
 demo: install
 	$(BIN)/snakemake --cores $(CORES)
@@ -13,6 +13,12 @@ test: install-test
 # Needs root, and Debian's slurm-wlm, munge and iproute2.
 test-cluster: install-test install-cluster
 	$(BIN)/pytest tests/cluster/test_slurm.py
+
+# Compiles the GPU kernel, and needs no GPU. The extra replaces numba's own CUDA target, so it has a venv of its own.
+test-cuda:
+	$(PYTHON) -m venv .venv-cuda
+	.venv-cuda/bin/python -m pip install --quiet -c envs/requirements.txt -c envs/requirements-test.txt pytest -e '.[cuda]'
+	PAINTRACE_TEST_CUDA=1 .venv-cuda/bin/pytest tests/kernel/test_gpu.py -k compiles
 
 # Needs conda on the PATH.
 test-conda: install-test

@@ -1,6 +1,7 @@
 """The main method's predictions and the report's first answer, made before the other methods have finished."""
 
 import tempfile
+import textwrap
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -30,5 +31,5 @@ def write_first_answer(
         scores = {name: Path(scratch, f"{name}.csv") for name in ("metrics", "strata", "comparisons")}
         write_metrics(job.reporting.study.seed, cohort, predictions, tables["variants"], **scores)
         text = first_answer_text(job.reporting, cohort, list(scores.values()))
-    write_text(answer, text + "\n")
-    return f"The main method's predictions are ready: {predictions}\n{text}"
+    write_text(answer, text.whole + "\n")
+    return f"The main method is ready: see {answer} and {predictions}\n{textwrap.indent(text.brief, '  ')}"
