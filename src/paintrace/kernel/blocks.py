@@ -10,7 +10,6 @@ from paintrace.files.progress import progress
 from paintrace.files.storage import PathLike, load_header, open_arrays, save_arrays
 from paintrace.kernel.devices import Device
 from paintrace.kernel.similarity import distances_from_logs
-from paintrace.kernel.similarity import distances_of as distances_of
 from paintrace.trajectories.specs import GramSpec
 from paintrace.trajectories.subject import SubjectFaces, load_subject
 

@@ -67,7 +67,8 @@ def _nanoseconds_a_cell(spec: GramSpec, one: _Pass, tables: _Tables, longest: fl
 def _tables(rows: list[float], columns: list[float]) -> Iterator[_Tables]:
     frames, squares = [0, *accumulate(rows)], [0, *accumulate(length**2 for length in rows)]
     for pack in packs_of(columns or rows, LANES, symmetric=not columns):
-        longest, first = (columns or rows)[pack.stop - 1], 0 if columns else pack.start
+        longest = (columns or rows)[pack.stop - 1]
+        first = 0 if columns else pack.start  # of the rows that it meets
         if not columns and pack.stop - pack.start == 1:  # such as one very long recording
             yield _Tables(longest, longest, longest, WITH_ITSELF)
             first += 1

@@ -17,6 +17,7 @@ from platformdirs import user_cache_path
 
 # Everything but the flags that let LLVM assume there is no NaN or infinity.
 FAST_MATH = {"contract", "reassoc", "nsz", "arcp"}
+_OPTIONS: Any = {"error_model": "numpy", "fastmath": FAST_MATH, "no_cfunc_wrapper": True}
 
 
 def cpu_features() -> list[str]:
@@ -84,14 +85,16 @@ def compiled(function: Callable[..., Any]) -> Any:
 
     It may call helpers from its own folder and from `numerics`; the cache follows edits to both.
     """
-    entry_point: Any = numba.njit(function, nogil=True, error_model="numpy", fastmath=FAST_MATH)
+    entry_point: Any = numba.njit(function, nogil=True, **_OPTIONS)
     entry_point._cache = _SharedCache(function)
     return entry_point
 
 
 def inlined(function: Callable[..., Any]) -> Any:
-    """A helper that becomes part of the entry points that call it.
+    """A helper that becomes part of the entry points that call it. From Python, only its `py_func` may be called.
 
     It counts no references, which would cost more than its work. So it may neither make an array nor return one.
     """
-    return numba.njit(function, forceinline=True, error_model="numpy", fastmath=FAST_MATH, _nrt=False)  # type: ignore[call-overload]
+    # A way in from Python would take a third of the time to compile.
+    options: Any = {"forceinline": True, "_nrt": False, "no_cpython_wrapper": True}
+    return numba.njit(function, **options, **_OPTIONS)

@@ -49,7 +49,8 @@ def write_health(job: list[Encoded], cohort: PathLike, blocks: Sequence[PathLike
         for channel in learner.spec.channels:
             distances = kernels.distances(channel, learner.sigma)
             found = distances[few[among[0]], few[among[1]]]
-            share = np.corrcoef(still, found)[0, 1] ** 2 if np.ptp(still) > 1e-9 and np.ptp(found) else 0.0
+            both_vary = np.ptp(still) > 1e-9 and np.ptp(found) > 0
+            share = np.corrcoef(still, found)[0, 1] ** 2 if both_vary else 0.0
             kernel = similarities(distances).astype(float)
             values = [*np.quantile(kernel[pairs], [0.05, 0.5, 0.95]), np.linalg.eigvalsh(kernel)[0], share]
             cells = [channel, len(members), *map(float, values), roster.simulated]

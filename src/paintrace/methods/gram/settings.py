@@ -56,10 +56,6 @@ class GramSettings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True
         Meta(description="Add `late_fusion_extremes`, trained and tested on the two ends of the scale alone."),
     ] = False
 
-    @property
-    def lambdas(self) -> list[float | None]:
-        return self.smoothings
-
     def __post_init__(self) -> None:
         for sampling in self.sampling:
             step_of(sampling)
