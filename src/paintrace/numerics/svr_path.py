@@ -122,7 +122,7 @@ def _add_rows(tableau: Tableau, depth: int, solution: _Solution, labels: np.ndar
 
 @inlined
 def _keep_net_pivots(tableau: Tableau, depth: int, before: np.ndarray, after: np.ndarray, problem: _Problem) -> bool:
-    """Redo a level with only the rows whose stair changed for good, since all that follow pay for each of its pivots."""
+    """Redo a level with only the rows that changed for good, since all that follow pay for each of its pivots."""
     open_level(tableau, depth)
     for direction in (IN, OUT):  # in this order, some weight is always free to hold the bias
         for row in range(before.size):
