@@ -29,7 +29,7 @@ from paintrace.recordings.sample import Sample
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from running import run_study, write_study
 
-SEEDS = (9201, 9202, 9203)
+SEEDS = (9301, 9302, 9303)
 Figures = dict[str, float]
 
 

@@ -141,3 +141,11 @@ def test_a_frame_rate_is_never_guessed(cohort, model, tmp_path):
     assert scored(assumed, tmp_path, points, fps=None)["prediction"].item() == expected
     with pytest.raises(InputError, match=r"dataset\.reading\.fps"):
         assumed.predict(recordings_of([points[::2]], 15))
+
+
+def test_jitter_and_half_the_frame_rate_hardly_move_scores(model):
+    new = [each.points for each in simulate_cohort(subjects=15, sequences=2, frames=FRAMES, seed=23).recordings]
+    rng, scores = np.random.default_rng(0), model.predict(recordings_of(new, 30))
+    shaken = recordings_of([each + rng.normal(0, 0.003 * np.ptp(each[0, :, 0]), each.shape) for each in new], 30)
+    for changed in (shaken, recordings_of([each[::2] for each in new], 15)):
+        assert np.abs(model.predict(changed) - scores).mean() < 0.3

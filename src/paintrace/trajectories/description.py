@@ -3,7 +3,7 @@
 The statistics come in *blocks*:
 
 - wince: each action where the pain index peaks, less the same action where the index is at rest;
-- actions: each action's mean, log spread and log speed, and the last two for each of the head's angles;
+- actions: each action's mean, log spread and log peak speed, and the log spread and speed of the head's angles;
 - shape: the mean and speed of each point seen from the front, or of each blendshape;
 - ranges: the spread of each of those, and of the head's angles;
 - units: the mean, spread and peak of each of the tracker's action units.
@@ -85,10 +85,11 @@ def describe(recording: Recording, regions: CustomRegions = None) -> Description
     by_index = np.nan_to_num(lasting[order[:, ACTIONS.index(PAIN_INDEX)], :count])
     rough = _symmetric(curves.shape, curves.layout)
     shape = smoothed(rough, clock, SMOOTHING)
-    actions = _movement(curves.actions[:, :count], clock, STILL_ACTION)
+    actions = np.nan_to_num(curves.actions[:, :count])
     head, points = _movement(curves.head, clock, STILL_DEGREES), _movement(shape, clock, STILL_MILLIMETRES)
     # Logarithms, so that subtracting a person's baseline compares them by ratio.
-    levels = np.append(actions.mean, np.log(np.concatenate([actions.spread, actions.speed, head.spread, head.speed])))
+    amounts = [np.hypot(actions.std(axis=0), STILL_ACTION), _peak_speeds(actions, clock), head.spread, head.speed]
+    levels = np.append(actions.mean(axis=0), np.log(np.concatenate(amounts)))
     wince, units = _peak_less_rest(by_index, clock), _of_units(curves)
     return Description(
         statistics=np.concatenate([wince, levels, points.mean, points.speed, points.spread, head.spread, units]),
@@ -119,6 +120,15 @@ def _movement(values: np.ndarray, clock: Clock, still: float) -> _Movement:
     values = np.nan_to_num(values)
     speed = np.sqrt(speeds(values, clock) ** 2 + (still * STILL_HERTZ) ** 2).mean(axis=0)
     return _Movement(values.mean(axis=0), np.sqrt(values.var(axis=0) + still**2), speed)
+
+
+def _peak_speeds(actions: np.ndarray, clock: Clock) -> np.ndarray:
+    """An action is still most of the time, so its mean speed would mostly measure the tracker's jitter.
+
+    Its slow moments show that jitter alone, and are taken off its fast ones.
+    """
+    slow, fast = np.quantile(np.abs(speeds(actions, clock)), [0.25, 0.95], axis=0)
+    return np.hypot(np.maximum(fast - 2 * slow, 0), STILL_ACTION * STILL_HERTZ)
 
 
 def _pairs(layout: Layout) -> list[tuple[str, int, int | None]]:
