@@ -49,6 +49,7 @@ def run_job(job, results, python_path=()):
         raise InputError(str(exit.code).removeprefix("paintrace: ")) from None
     finally:
         gc.set_threshold(*thresholds)
+        gc.unfreeze()
 
 
 def start_study(study_file, results, overrides=None):

@@ -7,8 +7,9 @@ from running import run_study, sheet_rows, write_study
 from paintrace import InputError
 from paintrace.files.csv_files import read_csv
 from paintrace.recordings.check import Demands, check_recordings
-from paintrace.recordings.read import ReadJob, load_recordings, read_subject
+from paintrace.recordings.read import ReadJob, read_subject
 from paintrace.recordings.sample import Sample
+from paintrace.recordings.stored import load_recordings
 from paintrace.simulate import simulate, simulate_cohort
 from paintrace.study.data import Reading
 

@@ -49,6 +49,8 @@ def execute(arguments: argparse.Namespace) -> int:
     except KeyboardInterrupt:
         print(STOPPED, file=sys.stderr)
         raise
+    finally:
+        gc.freeze()  # or Python would search all of Snakemake's objects once more as it exits
 
 
 def _run(words: list[str]) -> int:

@@ -8,7 +8,7 @@ from paintrace.evaluation.selection import own_copies
 from paintrace.files.csv_files import write_csv
 from paintrace.files.storage import PathLike
 from paintrace.recordings.outcome import Outcome, Outcomes, unattributed
-from paintrace.recordings.read import load_outcomes
+from paintrace.recordings.stored import load_outcomes
 
 QUALITY_COLUMNS = (
     "sequence", "subject", "features", "status", "frames", "filled", "left_out", "fps", "layout", "notes", "sha256",

@@ -11,7 +11,7 @@ from paintrace.evaluation.cohort import Member, Roster
 from paintrace.files.storage import PathLike, write_text
 from paintrace.recordings.copies import Copy, copies_among
 from paintrace.recordings.outcome import Outcomes
-from paintrace.recordings.read import load_outcomes
+from paintrace.recordings.stored import load_outcomes
 
 
 def write_cohort(job: Roster, recordings: Sequence[PathLike], cohort: PathLike) -> None:

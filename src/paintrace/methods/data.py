@@ -9,7 +9,7 @@ from paintrace.evaluation.cohort import Cohort
 from paintrace.files.storage import PathLike, load_header
 from paintrace.kernel.blocks import Kernels
 from paintrace.methods.frames.subject import Frames, load_frames
-from paintrace.recordings.read import Contents
+from paintrace.recordings.stored import Contents
 from paintrace.study.data import Calibration
 from paintrace.trajectories.calibration import calibrated
 from paintrace.trajectories.specs import GramSpec

@@ -22,8 +22,7 @@ from paintrace.study.checks import is_outside_predictions
 from paintrace.study.settings import Study
 
 TYPICAL_FRAMES = {"unbc": 242, "biovid": 138, "lee": 450, "sheet": 300}  # before any recording is read
-# Snakemake starts the jobs of highest priority first. Within these ranks, that is the longest ones.
-_MAIN_METHOD, _QUICK_CHECKS = 10**6, 2 * 10**6
+_RANK = 10**6  # of priority, and more seconds than any chain of jobs takes
 
 
 def build_plan(study: Study, earlier_groups: Iterable[list[str]] = (), environment: str = "") -> Planner:
@@ -82,9 +81,14 @@ def _add_scoring(jobs: StudyJobs, methods: list[Method]) -> None:
 
 
 def _set_priorities(plan: Plan, main_results: list[str]) -> None:
-    for job in plan.all_jobs():
-        job.priority = min(round(job.needs.seconds), _MAIN_METHOD - 1)
+    """Snakemake starts the jobs of highest priority first: within each rank, those with the most work after them."""
+    seconds_to_come: dict[str, float] = {}  # by file: the longest chain of jobs that starts by reading it
+    for job in reversed(plan.jobs_for(plan.targets)):
+        chain = job.needs.seconds + max(seconds_to_come.get(path, 0) for path in flat(job.outputs))
+        for path in flat(job.inputs) + job.after:
+            seconds_to_come[path] = max(seconds_to_come.get(path, 0), chain)
+        job.priority = min(round(chain), _RANK - 1)
         if job.stage in ("cohort", "quality", "folds"):  # they are quick, and may show a leak before the heavy work
-            job.priority += _QUICK_CHECKS
+            job.priority += 2 * _RANK
     for job in plan.jobs_for(main_results):
-        job.priority += _MAIN_METHOD
+        job.priority += _RANK

@@ -1,6 +1,7 @@
 """A digest of the code behind a job: the files that it imports, directly or not, and its libraries' versions."""
 
 import hashlib
+import os
 import sys
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cache
@@ -35,6 +36,7 @@ class Code:
         self._folders, self._packages = folders, packages
         self._memo = Memo(f"imports-{digest(list(map(str, folders)))}", list[str])
         self._source = cache(self._read_source)
+        self._imports = cache(self._find_imports)
         self.file_of = cache(self._find_file)
         self._data_digest = cache(_data_digest)
 
@@ -44,29 +46,36 @@ class Code:
         versions = [versions_of(name) for name in sorted(imported if libraries is None else libraries)]
         python = sys.version_info[:2] if libraries is None else ()
         sources = sorted((file.name, self._source(file)[0]) for file in reached)
-        packages = {file.parent for file in reached if self._is_in_package(file)}
-        return digest(sources, sorted(map(self._data_digest, packages)), versions, python)
+        data = sorted(map(self._data_digest, {file.parent for file in reached}))
+        return digest(sources, data, versions, python)
 
     def reach(self, files: Iterable[Path]) -> tuple[set[Path], set[str]]:
         """These files with all that they import; and the libraries' import names."""
-        waiting, reached, libraries = list(files), set(), set()
+        waiting, reached, libraries = set(files), set(), set()
         while waiting:
             file = waiting.pop()
-            if file in reached:
-                continue
             reached.add(file)
-            for name in self._source(file)[1]:
-                top = name.partition(".")[0]
-                if name in _PASSED_OVER or top in _PASSED_OVER:
-                    continue
-                if found := self._relative_file(name, file) if name.startswith(".") else self.file_of(name):
-                    waiting.append(found)
-                elif top and not self.file_of(top):
-                    libraries.add(top)
+            imported_files, imported_libraries = self._imports(file)
+            waiting |= imported_files - reached
+            libraries |= imported_libraries
         return reached, libraries
 
     def save(self) -> None:
         self._memo.save()
+
+    def _find_imports(self, file: Path) -> tuple[set[Path], set[str]]:
+        """The files and the libraries that this one imports directly."""
+        files, libraries = set(), set()
+        for name in self._source(file)[1]:
+            top = name.partition(".")[0]
+            if name in _PASSED_OVER or top in _PASSED_OVER:
+                continue
+            found = self.file_of(name) if top else self._relative_file(name, file)
+            if found:
+                files.add(found)
+            elif top and not self.file_of(top):
+                libraries.add(top)
+        return files, libraries
 
     def _read_source(self, file: Path) -> tuple[str, list[str]]:
         """Its checksum, and what it imports."""
@@ -85,18 +94,17 @@ class Code:
         module = name.lstrip(".")
         return _module_file(importer.parents[len(name) - len(module) - 1], module)
 
-    @staticmethod
-    def _is_in_package(file: Path) -> bool:
-        return file.with_name("__init__.py").exists()
-
 
 def _module_file(folder: Path, module: str) -> Path | None:
-    path = folder.joinpath(*module.split("."))
-    return next((file for file in (path / "__init__.py", path.with_suffix(".py")) if file.is_file()), None)
+    path = os.path.join(folder, *module.split("."))  # noqa: PTH118  # most names are no module, and pathlib is slow
+    found = next(filter(os.path.isfile, (f"{path}/__init__.py", f"{path}.py")), None)
+    return Path(found) if found else None
 
 
-def _data_digest(package: Path) -> str:
-    return digest([(file.name, hashlib.sha256(file.read_bytes()).hexdigest()) for file in _data_files(package)])
+def _data_digest(folder: Path) -> str:
+    """Only a package has data of its own. Any other folder may be the study's, with its recordings."""
+    files = _data_files(folder) if (folder / "__init__.py").exists() else ()
+    return digest([(file.name, hashlib.sha256(file.read_bytes()).hexdigest()) for file in files])
 
 
 def _data_files(folder: Path) -> Iterator[Path]:

@@ -19,7 +19,7 @@ from paintrace.pipeline.plan import Job, Needs, Plan, as_list, load_plan, plan_p
 from paintrace.pipeline.rule_jobs import RuleJobs
 from paintrace.pipeline.run import Run, plan_run
 from paintrace.pipeline.tidying import tidy
-from paintrace.recordings.read import load_outcomes
+from paintrace.recordings.stored import load_outcomes
 from paintrace.shipped import shipped
 
 

@@ -43,6 +43,7 @@ def logged(snakemake: Any) -> Iterator[None]:
     except Exception:
         _leave(traceback.format_exc(), log)
         raise
+    gc.freeze()  # or Python would search them all once more as it exits
 
 
 def _leave(text: str, log: Path) -> None:

@@ -12,8 +12,8 @@ from paintrace.files.storage import PathLike, load_header, write_text
 from paintrace.recordings.copies import Copy, copies_among
 from paintrace.recordings.layouts import LAYOUTS
 from paintrace.recordings.outcome import Outcome, Outcomes, with_paths
-from paintrace.recordings.read import Contents, load_outcomes
 from paintrace.recordings.readers.track import UNNEEDED
+from paintrace.recordings.stored import Contents, load_outcomes
 from paintrace.trajectories.faces import LEAST_FRAMES, has_velocity
 from paintrace.trajectories.regions import CustomRegions, used_points
 

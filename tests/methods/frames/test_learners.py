@@ -18,7 +18,8 @@ from paintrace.methods.frames import subject
 from paintrace.methods.frames.subject import load_frames, open_all
 from paintrace.methods.misvm.method import BagSVMs, MISVMMethod
 from paintrace.methods.misvm.settings import MISVMSettings
-from paintrace.recordings.read import Contents, Outcome
+from paintrace.recordings.outcome import Outcome
+from paintrace.recordings.stored import Contents
 
 SMALL = {"layers": [16], "epochs": 2, "frames_per_epoch": 500, "batch_size": 50, "learning_rate": 0.02}
 COMMON = {"features": "2d", "significant_above": 4, "seed": np.random.RandomState(0).randint(2**31 - 1)}

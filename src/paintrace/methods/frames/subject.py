@@ -7,7 +7,7 @@ import numpy as np
 
 from paintrace.files.storage import PathLike, open_arrays, writing
 from paintrace.methods.frames.features import frame_features
-from paintrace.recordings.read import Contents, load_recordings
+from paintrace.recordings.stored import Contents, load_recordings
 
 # A mapped file stays open, and macOS lets a program open only 256.
 MOST_MAPPED_FILES = 128
