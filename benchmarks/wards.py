@@ -4,7 +4,7 @@
 
 FACES.npz is described in scanned_ward.py. Each ward has 40 patients, and is scored leaving one patient out. The *gap*
 runs from the constant's MAE to that of a line on the true strength of the winces. The other figures are of each
-ward's saved model on 20 new patients. The design was chosen on seeds 0 to 2.
+ward's saved model on 20 new patients. The default seeds played no part in the design.
 """
 
 import subprocess

@@ -11,8 +11,8 @@ from msgspec import Struct
 
 from paintrace.files.storage import PathLike, open_arrays, save_arrays
 from paintrace.recordings.layouts import Layout
-from paintrace.recordings.read import load_recordings
 from paintrace.recordings.recording import Recording
+from paintrace.recordings.stored import load_recordings
 from paintrace.trajectories.aligned import aligned, summary
 from paintrace.trajectories.description import Description, describe
 from paintrace.trajectories.faces import Face, face_of

@@ -7,8 +7,8 @@ import numpy as np
 from msgspec import Struct
 
 from paintrace.errors import InputError
+from paintrace.recordings.forms import form_of, on_points_of
 from paintrace.recordings.layouts import ACTION_UNITS, ARKIT1220, BLENDSHAPES, IBUG68, LAYOUTS, UNBC66, Layout
-from paintrace.recordings.read import form_of, on_points_of
 from paintrace.recordings.readers.timing import DEFAULT_FPS
 from paintrace.recordings.recording import Recording
 from paintrace.study.data import Features, Reading
