@@ -4,8 +4,8 @@ name: biovid
 dataset:
   kind: biovid
   path: /path/to/BioVid/PartA # the folder that holds starting_point/samples.csv
-  # The paper used OpenPose. Without this line, paintrace tracks the clips in PartA/video itself.
-  landmarks: /path/to/openpose/{subject}/{sequence}
+  # paintrace tracks the clips in PartA/video. The paper used OpenPose, whose output this line reads instead:
+  # landmarks: /path/to/openpose/{subject}/{sequence}
   exclude_low_responders: false
 
 methods: [gram_gak]

@@ -1,4 +1,4 @@
-# What `snakemake --cores N` runs without a study file. The workflow simulates the data, under results/demo/.
+# What `paintrace run` and `snakemake` run without a study file. The workflow simulates the data, under results/demo/.
 name: demo
 dataset:
   kind: unbc
