@@ -3,6 +3,9 @@
 It is Google's face landmarker (3.8 MB, Apache-2.0). It goes into your cache, once its
 SHA-256 is checked. No other command uses the network. On an offline machine, set
 PAINTRACE_FACE_MODEL to a copy of the file instead.
+
+example:
+  paintrace download-model
 """
 
 import argparse
