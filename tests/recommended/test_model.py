@@ -144,3 +144,17 @@ def test_other_files_are_refused(tmp_path):
     ]:
         with pytest.raises(InputError, match=cause):
             load_model(tmp_path / f"{name}.npz")
+
+
+def test_a_flipped_bit_in_a_header_gets_a_message_or_changes_nothing(tmp_path):
+    content, path = (STORED / "model.npz").read_bytes(), tmp_path / "model.npz"
+    expected, refused = load_model(STORED / "model.npz").arrays["weights"], 0
+    directory, array = content.index(b"PK\x01\x02"), content.index(b"{'descr'")
+    for place in [*range(directory, directory + 16), *range(array, array + 16)]:
+        for bit in (1, 64):
+            path.write_bytes(content[:place] + bytes([content[place] ^ bit]) + content[place + 1 :])
+            try:
+                np.testing.assert_array_equal(load_model(path).arrays["weights"], expected)
+            except InputError:
+                refused += 1
+    assert refused > 32

@@ -108,3 +108,23 @@ def test_a_landmark_file_with_other_contents_is_refused(videos, tmp_path, change
     np.savez(kept, **changed)
     with pytest.raises(InputError, match=r"a\.landmarks\.npz: is not a landmark file"):
         read_recording(kept)
+
+
+def test_track_takes_a_videos_trim_along(paintrace, speaker, tmp_path):
+    video, trim = write_video(tmp_path / "a.mp4", speaker[0][:6], fps=10), Path("a.mp4.clip.json")
+    trim.write_text('{"start": 0.2, "end": 0.5}')
+    assert paintrace("track", video, trim, "-o", "out")[0] == 0
+    rows = paintrace("actions", "out/a.landmarks.npz")[1].splitlines()[1:]
+    assert [row.split(",")[2] for row in rows] == ["0.2", "0.3", "0.4"]
+    assert "1 there already" in paintrace("track", video, "-o", "out")[1]
+    trim.write_text('{"start": 0.1, "end": 0.5}')
+    assert "trim the same recording differently" in paintrace("track", video, "-o", "out")[2]
+
+
+def test_track_does_not_count_damaged_points_as_done(paintrace, videos):
+    paintrace("track", videos / "p1", "-o", "out")
+    kept = Path("out/day.1.landmarks.npz")
+    content = bytearray(kept.read_bytes())
+    content[len(content) // 2] ^= 1
+    kept.write_bytes(content)
+    assert "cut off or damaged" in paintrace("track", videos / "p1", "-o", "out")[2]

@@ -2,7 +2,8 @@
 
 A study tracks its videos by itself. Use this to keep the landmarks without the
 pictures: any study or command reads the files, which only you can open. A video
-that is already done is skipped, so the same command continues after Ctrl-C.
+that is already done is skipped, so the same command continues after Ctrl-C. A
+video's clip.json is copied beside its landmark file.
 
 example:
   paintrace track videos --output landmarks
@@ -30,13 +31,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(arguments: argparse.Namespace) -> None:
+    from paintrace.recordings.sample import is_trim_file
     from paintrace.video.collection import landmark_files, track_all
     from paintrace.video.face_model import face_model_path
 
     face_model_path()  # one message now, rather than one for each video
     if arguments.output.exists() and not arguments.output.is_dir():
         raise InputError(f"{arguments.output} is not a folder. Give `--output` the name of one.")
-    outputs = landmark_files(arguments.videos, arguments.output)
+    named = [path for path in arguments.videos if not is_trim_file(str(path))]  # `videos/*` names those too
+    outputs = landmark_files(named or arguments.videos, arguments.output)
     folders = [path for path in arguments.videos if path.is_dir() and not is_video(path)]
     for clip, output in outputs.items():
         require_replaceable(output, [clip, *folders], "a landmark file", LANDMARK_FILE_HEAD)

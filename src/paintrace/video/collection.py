@@ -10,12 +10,15 @@ from functools import cache
 from multiprocessing import get_context
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
-from zipfile import BadZipFile
+from zipfile import ZipFile
 
+from paintrace.datasets.folders import trim_files, with_trim_files
 from paintrace.errors import InputError, raise_problems
+from paintrace.files.damage import NPZ_FAULTS
 from paintrace.files.folders import is_clutter
 from paintrace.files.progress import progress
-from paintrace.files.storage import load_header
+from paintrace.files.storage import load_header, writing
+from paintrace.recordings.sample import TRIM_ENDING
 from paintrace.video.clips import blamed
 from paintrace.video.face_model import TRACKER
 from paintrace.video.kinds import LANDMARK_SUFFIX, VIDEO_SUFFIXES, image_names, is_video
@@ -86,9 +89,24 @@ def track_all(outputs: dict[Path, Path], image_fps: float | None, cores: int) ->
 
 def _outcome(clip: Path, image_fps: float | None, output: Path) -> Outcome:
     try:
-        return Outcome(is_new=_keep(clip, image_fps, output))
+        is_new = _keep(clip, image_fps, output)
+        _copy_trims(clip, output)
     except InputError as error:
         return Outcome(problem=str(error))
+    return Outcome(is_new=is_new)
+
+
+def _copy_trims(clip: Path, output: Path) -> None:
+    """The whole clip is tracked, so its landmarks need its trim to give the same results."""
+    copy = Path(f"{output}.{TRIM_ENDING}")
+    for trim in trim_files(with_trim_files((str(clip),))):
+        with blamed(trim):
+            content = Path(trim).read_bytes()
+        if not copy.exists():
+            with writing(copy) as file:
+                file.write(content)
+        elif copy.read_bytes() != content:
+            raise InputError(f"{trim} and {copy} trim the same recording differently. Delete the one that is wrong.")
 
 
 @cache
@@ -105,10 +123,9 @@ def _keep(clip: Path, image_fps: float | None, output: Path) -> bool:
     with blamed(clip):
         checksum = _checksum(clip)
     if output.exists() and output.stat().st_size:
-        try:
-            earlier = load_header(output, Header)
-        except BadZipFile:
-            raise InputError(f"{output} is cut off or damaged. Delete it, and it will be made again.") from None
+        earlier = _header_if_sound(output)
+        if earlier is None:
+            raise InputError(f"{output} is cut off or damaged. Delete it, and it will be made again.")
         if earlier.video_sha256 != checksum:
             raise InputError(
                 f"{clip}: {output} holds the landmarks of another video. Delete it, or choose another `--output`."
@@ -120,6 +137,14 @@ def _keep(clip: Path, image_fps: float | None, output: Path) -> bool:
     landmarks.header.video_sha256 = checksum
     landmarks.save(output)
     return True
+
+
+def _header_if_sound(output: Path) -> Header | None:
+    try:
+        with ZipFile(output) as archive:
+            return None if archive.testzip() else load_header(output, Header)
+    except NPZ_FAULTS:
+        return None
 
 
 def _checksum(clip: Path) -> str:

@@ -1,15 +1,14 @@
 """Open a model.npz of any version, and refuse a damaged one."""
 
 import zipfile
-import zlib
 from collections.abc import Mapping
 from dataclasses import fields
 from typing import Any
 
-import msgspec
 import numpy as np
 
 from paintrace.errors import InputError
+from paintrace.files.damage import NPZ_FAULTS
 from paintrace.files.storage import PathLike, load_header, open_arrays
 from paintrace.methods.recommended.about import About, Versioned, checked_arrays
 from paintrace.methods.recommended.action_model import VERSION, ActionAbout, ActionModel
@@ -22,7 +21,6 @@ from paintrace.trajectories.description import likeness_size
 from paintrace.trajectories.measures import MEASURES
 
 MOST_BYTES = 4_000_000_000  # unpacked
-_FAULTS = (zipfile.BadZipFile, zlib.error, msgspec.DecodeError, KeyError, ValueError, IndexError, EOFError)
 
 
 def load_model(path: PathLike) -> Model:
@@ -64,7 +62,7 @@ def load_model(path: PathLike) -> Model:
             return _load(path, version)
     except OSError as error:
         raise InputError(f"Cannot read the model {path}: {error.strerror or error}.") from None
-    except _FAULTS as error:
+    except NPZ_FAULTS as error:
         raise InputError(f"{path} is damaged or no paintrace model ({error}). Give a results/NAME/model.npz.") from None
     if version is None:
         raise InputError(f"{path} unpacks to over {MOST_BYTES // 10**9} GB. Train it again with this release.")
