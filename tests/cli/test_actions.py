@@ -32,3 +32,10 @@ def test_overwrites_nothing_else_and_writes_nothing_after_a_problem(paintrace, r
     assert second.read_bytes() == before
     assert "absent.npy" in paintrace("actions", first, "absent.npy", "-o", "new.csv")[2]
     assert not (tmp_path / "new.csv").exists()
+
+
+def test_a_folder_of_recordings_is_told_from_a_recording(paintrace, tmp_path):
+    (tmp_path / "videos/p1").mkdir(parents=True)
+    (tmp_path / "videos/p1/day1.mp4").write_text("never opened")
+    for command in ("actions", "view"):
+        assert "Name the recordings themselves, such as videos/p1/day1.mp4" in paintrace(command, "videos")[2]

@@ -1,5 +1,6 @@
 import csv
 import io
+import os
 import shutil
 from pathlib import Path
 
@@ -122,3 +123,9 @@ def test_windows_and_the_tables_that_it_may_replace(paintrace, model, clip, tmp_
     assert [row["start"] for row in table((tmp_path / "scores.csv").read_text())] == ["0.0", "0.5", "1.0"]
     write_sheet(tmp_path / "take.csv", [{"sequence": "a", "x_0": 1, "unfamiliar": 0}])
     assert "is not a table of scores" in paintrace("predict", model, "a.npy", "-o", "take.csv")[2]
+
+
+def test_a_name_that_is_no_utf8_reaches_the_table(paintrace, model, clip, tmp_path):
+    name = shutil.copy("a.npy", os.fsdecode(b"caf\xe9.npy"))
+    assert paintrace("predict", model, name, "-o", "scores.csv")[0] == 0
+    assert b"\ncaf\xe9.npy," in (tmp_path / "scores.csv").read_bytes()

@@ -10,9 +10,8 @@ examples:
 
 import argparse
 import sys
-from pathlib import Path
 
-from paintrace.cli.inputs_option import add_columns, columns_of_sheet
+from paintrace.cli.inputs_option import add_inputs, columns_of_sheet
 from paintrace.cli.options import add_reading, reading_keys
 from paintrace.cli.outputs import require_replaceable
 
@@ -20,17 +19,13 @@ ACTIONS_HEADER = rb"sequence,subject,time,brow_lowering,brow_knitting,"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "inputs", metavar="SHEET_OR_PATH", nargs="+", help="sheets of recordings, or their files, folders or zips"
-    )
-    parser.add_argument("-o", "--output", type=Path, metavar="CSV", help="where to write (default: standard output)")
-    add_columns(parser)
+    add_inputs(parser)
     add_reading(parser)
 
 
 def execute(arguments: argparse.Namespace) -> None:
     from paintrace.cli.inputs import samples_of
-    from paintrace.files.storage import writing
+    from paintrace.cli.table_output import write_table
     from paintrace.trajectories.action_table import action_table
 
     samples, _ = samples_of(arguments.inputs, arguments.fps, columns_of_sheet(arguments))
@@ -38,11 +33,5 @@ def execute(arguments: argparse.Namespace) -> None:
         sources = [source for sample in samples for source in sample.sources]
         require_replaceable(arguments.output, [*arguments.inputs, *sources], "a table of actions", ACTIONS_HEADER)
     pieces, notes = action_table(samples, **reading_keys(arguments))
-    if arguments.output:
-        with writing(arguments.output, private=True) as file:
-            file.writelines(piece.encode(errors="surrogateescape") for piece in pieces)
-        notes.append(f"Wrote the actions to {arguments.output}")
-    else:
-        sys.stdout.writelines(pieces)
-        sys.stdout.flush()
+    write_table(arguments.output, pieces, "the actions", private=True)
     sys.stderr.writelines(f"{note}\n" for note in notes)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from paintrace.cli.finder import Finder
 from paintrace.datasets import list_unlabelled, with_trim_files
 from paintrace.datasets.folders import trim_files
 from paintrace.datasets.lee import take_at
@@ -39,6 +40,11 @@ def samples_of(
 def sample_at(name: str) -> Sample:
     """With its trims and, in Lee et al.'s layout, the face data, which holds the frames' times."""
     path = Path(os.path.abspath(name))  # noqa: PTH100  # `.` and `..` have no name to put a trim beside
+    if path.is_dir() and format_of(str(path)) is None and (found := Finder().recordings_in(path)):
+        raise InputError(
+            f"{name} is a folder of recordings, not one recording. Name the recordings themselves, such as "
+            f"{Path(name, found[0].relative_to(path))}. A `*` in the path names many at once."
+        )
     companions = [str(other) for part, other in sorted(take_at(path).items()) if part != "pose"]
     return Sample(name, "", with_trim_files((str(path), *companions)))
 

@@ -1,9 +1,15 @@
-"""`--column`: what `dataset.columns` is to a study, for commands that take a sheet without one."""
+"""The arguments of the commands that turn sheets and recordings into a table."""
 
 import argparse
+from pathlib import Path
 
 
-def add_columns(parser: argparse.ArgumentParser) -> None:
+def add_inputs(parser: argparse.ArgumentParser) -> None:
+    """`--column` is to a sheet without a study what `dataset.columns` is to one with."""
+    parser.add_argument(
+        "inputs", metavar="SHEET_OR_PATH", nargs="+", help="sheets of recordings, or their files, folders or zips"
+    )
+    parser.add_argument("-o", "--output", type=Path, metavar="CSV", help="where to write (default: standard output)")
     parser.add_argument(
         "--column",
         type=_column,
@@ -20,8 +26,8 @@ def columns_of_sheet(arguments: argparse.Namespace) -> dict[str, str | None]:
     Examples
     --------
     >>> parser = argparse.ArgumentParser()
-    >>> add_columns(parser)
-    >>> columns_of_sheet(parser.parse_args(["--column", "Subject=Record ID", "--column", "end=none"]))
+    >>> add_inputs(parser)
+    >>> columns_of_sheet(parser.parse_args(["a.csv", "--column", "Subject=Record ID", "--column", "end=none"]))
     {'subject': 'Record ID', 'end': None}
     """
     return dict(arguments.column)

@@ -13,9 +13,8 @@ examples:
 import argparse
 import sys
 from collections.abc import Iterator, Mapping, Sequence
-from pathlib import Path
 
-from paintrace.cli.inputs_option import add_columns, columns_of_sheet
+from paintrace.cli.inputs_option import add_inputs, columns_of_sheet
 from paintrace.cli.options import add_reading, count, positive, reading_keys
 from paintrace.cli.outputs import require_replaceable
 from paintrace.errors import some_of
@@ -27,10 +26,7 @@ SCORES_HEADER = rb"sequence,subject,(start,end,)?prediction,lower,upper,unfamili
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("model", metavar="MODEL", help="the model.npz of a study that ran `recommended`")
-    parser.add_argument(
-        "inputs", metavar="SHEET_OR_PATH", nargs="+", help="sheets of recordings, or their files, folders or zips"
-    )
-    parser.add_argument("-o", "--output", type=Path, metavar="CSV", help="where to write (default: standard output)")
+    add_inputs(parser)
     parser.add_argument(
         "--window",
         type=positive,
@@ -38,13 +34,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="give a row for each window (default: for very long recordings)",
     )
     parser.add_argument("-c", "--cores", type=count, metavar="N", help="how many cores to score on (default: all)")
-    add_columns(parser)
     add_reading(parser)
 
 
 def execute(arguments: argparse.Namespace) -> None:
     from paintrace.cli.inputs import samples_of
-    from paintrace.files.csv_files import csv_text, write_csv
+    from paintrace.cli.table_output import write_table
+    from paintrace.files.csv_files import csv_text
     from paintrace.methods.recommended.model_file import load_model
     from paintrace.recommended.predict import NOTICE, columns_of, score_samples
 
@@ -58,11 +54,7 @@ def execute(arguments: argparse.Namespace) -> None:
     rows = score_samples(
         model, samples, references, window=arguments.window, threads=threads, **reading_keys(arguments)
     )
-    if arguments.output:
-        write_csv(arguments.output, columns_of(model), rows)
-        print(f"Wrote the scores to {arguments.output}", file=sys.stderr)
-    else:
-        print(csv_text(columns_of(model), rows), end="", flush=True)
+    write_table(arguments.output, [csv_text(columns_of(model), rows)], "the scores")
     print(*_warnings(rows, model.about.simulated), NOTICE, sep="\n", file=sys.stderr)
 
 
