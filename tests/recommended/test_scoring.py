@@ -149,3 +149,26 @@ def test_jitter_and_half_the_frame_rate_hardly_move_scores(model):
     shaken = recordings_of([each + rng.normal(0, 0.003 * np.ptp(each[0, :, 0]), each.shape) for each in new], 30)
     for changed in (shaken, recordings_of([each[::2] for each in new], 15)):
         assert np.abs(model.predict(changed) - scores).mean() < 0.3
+
+
+def test_notes_say_why_a_score_is_doubtful(model, tmp_path):
+    points = wincing([0, 1, 0])
+    assert set(scored(model, tmp_path, points)["notes"]) == {""}
+    assert "averaged away" in scored(model, tmp_path, points, window=np.inf)["notes"].item()
+    assert "may miss a wince" in scored(model, tmp_path, points[:12])["notes"].item()
+    shaky = points[:FRAMES] + np.random.default_rng(0).normal(0, 8, points[:FRAMES].shape)
+    assert "shake far more" in scored(model, tmp_path, shaky)["notes"].item()
+
+
+def test_predict_names_what_is_wrong_with_its_arguments(cohort, model):
+    two = cohort.recordings[:2]
+    np.testing.assert_array_equal(model.predict(iter(two)), model.predict(two))
+    for arguments, fix in [
+        ((two[0],), "in a list"),
+        ((["clip.csv"],), "read_recording"),
+        (([two[0].points],), "read_recording"),
+        ((two, ["a", np.nan]), "none may be missing"),
+        ((two, ["a", "a"], ["no", "yes"]), "True or False"),
+    ]:
+        with pytest.raises(InputError, match=fix):
+            model.predict(*arguments)

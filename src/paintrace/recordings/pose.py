@@ -3,25 +3,25 @@
 import numpy as np
 from msgspec import Struct
 
+from paintrace.recordings.generic_face import GENERIC_FACE
 from paintrace.recordings.recording import Recording
 
-# A typical face in millimetres by iBUG number, with x to the picture's right, y down and z away from the camera.
-_TYPICAL_FACE = {
-    36: (-45, 0, 0),  # outer eye corners
-    45: (45, 0, 0),
-    39: (-18, 1, -6),  # inner eye corners
-    42: (18, 1, -6),
-    27: (0, -4, -20),  # bridge, tip and base of the nose
-    30: (0, 32, -43),
-    33: (0, 47, -29),
-    48: (-25, 70, -11),  # mouth corners
-    54: (25, 70, -11),
-}
+_STEADY_POINTS = (
+    36,
+    45,
+    39,
+    42,
+    27,
+    30,
+    33,
+    48,
+    54,
+)  # the eyes' outer and inner corners, the nose, the mouth's corners
 _MOST_FRAMES = 20
 
 
 class FaceView(Struct, frozen=True):
-    """Medians over a recording. The angles are degrees, and rough, since no face is quite typical."""
+    """Medians over a recording. The angles are degrees, and rough, since no face is quite like the generic one."""
 
     size: float  # between the outer eye corners, in the points' unit
     yaw: float  # positive if the nose points to the picture's right
@@ -30,14 +30,14 @@ class FaceView(Struct, frozen=True):
 
 
 def view_of(recording: Recording) -> FaceView | None:
-    """From x and y alone, by the linear camera that best maps a typical face onto each frame. None without points."""
+    """From x and y alone, by the linear camera that best maps a generic face onto each frame. None without points."""
     if recording.points is None:
         return None
-    indices = [recording.layout.standard[number] for number in _TYPICAL_FACE]
+    indices = [recording.layout.standard[number] for number in _STEADY_POINTS]
     points = recording.points[:: 1 + len(recording) // _MOST_FRAMES, indices, :2].astype(float)
-    typical = np.array(list(_TYPICAL_FACE.values()), float)
+    generic = np.array([GENERIC_FACE[number] for number in _STEADY_POINTS], float)
     # Where the face's own three axes point in the picture: (frames, 3, 2). The nearest rotation has no stretch.
-    axes = np.linalg.pinv(typical - typical.mean(axis=0)) @ points
+    axes = np.linalg.pinv(generic - generic.mean(axis=0)) @ points
     left, _, right = np.linalg.svd(axes, full_matrices=False)
     across, down = np.moveaxis(left @ right, 2, 0)
     away = np.cross(across, down)

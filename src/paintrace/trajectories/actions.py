@@ -5,11 +5,12 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from paintrace.errors import InputError
+from paintrace.recordings.generic_face import GENERIC_FACE
 from paintrace.recordings.layouts import Layout
 from paintrace.recordings.recording import Recording
 from paintrace.trajectories.action_units import BLINK, every_unit, pspi, unit_shares
 from paintrace.trajectories.filters import Clock, smoothed, speeds, without_brief_peaks
-from paintrace.trajectories.frontal import GENERIC_FACE, frontal
+from paintrace.trajectories.frontal import frontal
 from paintrace.trajectories.measures import INDEX_WEIGHTS, MEASURES, TITLES, blendshapes_named, region_of
 from paintrace.trajectories.regions import CustomRegions, used_points
 
@@ -144,4 +145,6 @@ def facial_actions(recording: Recording) -> "pd.DataFrame":
     """
     import pandas as pd
 
+    if not isinstance(recording, Recording):
+        raise InputError("`facial_actions` takes one Recording. Get it from `read_recording`.")
     return pd.DataFrame(action_columns(recording), index=pd.Index(recording.times, name="time"))

@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from paintrace.recordings.forms import dimensions_of
 from paintrace.recordings.layouts import UNIT_NAMES, Layout
 from paintrace.recordings.recording import Recording
 from paintrace.trajectories.actions import ACTIONS, ActionCurves, curves_of, without_blinks
@@ -69,11 +70,6 @@ def statistics_of(layout: Layout) -> list[Statistic]:
         UNITS: [ACTION_UNITS] * (3 * len(UNIT_NAMES)),
     }
     return [Statistic(block, part) for block in parts for part in parts[block]]
-
-
-def dimensions_of(recording: Recording) -> int:
-    """Of its points; 1 for blendshapes and action units."""
-    return 1 if recording.points is None else recording.points.shape[2]
 
 
 def describe(recording: Recording, regions: CustomRegions = None) -> Description:

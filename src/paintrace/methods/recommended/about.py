@@ -7,7 +7,7 @@ import numpy as np
 from msgspec import Struct
 
 from paintrace.errors import InputError
-from paintrace.recordings.forms import form_of, on_points_of
+from paintrace.recordings.forms import form_name, form_of, on_points_of
 from paintrace.recordings.layouts import ACTION_UNITS, ARKIT1220, BLENDSHAPES, IBUG68, LAYOUTS, UNBC66, Layout
 from paintrace.recordings.readers.timing import DEFAULT_FPS
 from paintrace.recordings.recording import Recording
@@ -52,7 +52,7 @@ class About(Versioned):
 
     @property
     def form(self) -> str:
-        return self.layout if self.dimensions == 1 else f"{self.layout} {self.dimensions}D"
+        return form_name(self.layout, self.dimensions)
 
 
 def in_form_of(about: About, recording: Recording) -> Recording:

@@ -23,6 +23,7 @@ from paintrace.trajectories.description import Description, describe
 
 VERSION = 2
 FAR_LONGER = 2  # times the length that 9 in 10 training recordings stay within
+FAR_SHORTER = 0.25  # times their median length
 SPOILT_BASELINE = 0.25  # the share of unfamiliar recordings that makes a baseline unfamiliar
 
 
@@ -76,25 +77,39 @@ class ActionModel(Model):
         for windows in recordings:
             described = parallel_map(partial(describe, regions=self.about.regions), windows.values())
             person |= with_held_grimaces(dict(zip(windows, described, strict=True)))
-        strange = {name: self.familiarity.is_unfamiliar(description) for name, description in person.items()}
-        in_baseline = [strange[name] for name in baseline_names(person, self.calibration, references)]
-        spoilt = bool(in_baseline) and sum(in_baseline) >= SPOILT_BASELINE * len(in_baseline)
+        doubts = {name: self.familiarity.doubts(description) for name, description in person.items()}
+        in_baseline = [bool(doubts[name]) for name in baseline_names(person, self.calibration, references)]
+        if in_baseline and np.mean(in_baseline) >= SPOILT_BASELINE:
+            doubts = {
+                name: (*own, "Its person's baseline holds unfamiliar recordings.") for name, own in doubts.items()
+            }
         return {
-            name: self._score(row[None], person[name], strange[name] or spoilt)
+            name: self._score(row[None], person[name], doubts[name])
             for name, row in self.about.inputs.rows(person, references).items()
             if name not in references
         }
 
-    def _score(self, row: np.ndarray, description: Description, unfamiliar: bool) -> Score:
+    def _score(self, row: np.ndarray, description: Description, doubts: tuple[str, ...]) -> Score:
         terms, line = self.fit.terms(row), self.fit.lines_for(row).item()
+        notes = [*doubts, *self._notes_on_length(description.seconds)]
+        if line > 0:
+            notes.append("It lacks action units that training had, so it was scored without any.")
         return Score(
             prediction=self.intercept + float(terms.sum()),
             half_width=float(self.fit.half_widths[line]),
             contributions=by_part(terms, self.columns, self.parts)[0],
-            unfamiliar=unfamiliar,
+            unfamiliar=bool(doubts),
             reasons=reasons_for(description, self.rises),
-            notes=("It lacks action units that training had, so it was scored without any.",) if line else (),
+            notes=tuple(notes),
         )
+
+    def _notes_on_length(self, seconds: float) -> list[str]:
+        lengths = f"It holds {seconds:.1f} s of the face, and a typical training recording {self.window:.1f} s"
+        if seconds > self.longest:
+            return [f"{lengths}, so a shorter spell of pain is averaged away."]
+        if seconds < FAR_SHORTER * self.window:
+            return [f"{lengths}, so it may miss a wince and score too low."]
+        return []
 
 
 class Labelled(NamedTuple):

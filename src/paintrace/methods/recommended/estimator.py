@@ -16,13 +16,14 @@ from paintrace.methods.frames.checks import as_settings
 from paintrace.methods.recommended.about import About, in_form_of
 from paintrace.methods.recommended.action_model import VERSION, Labelled, train_model
 from paintrace.methods.recommended.inputs import Inputs
-from paintrace.methods.recommended.model import blamed
+from paintrace.methods.recommended.model import blamed, subjects_of
 from paintrace.methods.recommended.settings import RecommendedSettings
 from paintrace.methods.recommended.windows import require_enough_frames
+from paintrace.recordings.forms import dimensions_of
 from paintrace.recordings.from_arrays import recordings_of
 from paintrace.recordings.recording import Recording
 from paintrace.study.data import Reading
-from paintrace.trajectories.description import Description, describe, dimensions_of
+from paintrace.trajectories.description import Description, describe
 
 Recordings = Sequence[Recording | np.ndarray]
 
@@ -96,12 +97,11 @@ class RecommendedRegressor(RegressorMixin, BaseEstimator):
         if self.calibration not in ("none", "subject") or (self.calibration == "subject" and groups is None):
             raise InputError('`calibration` must be "none", or "subject" with `groups` given to `fit`.')
         labels, (least, greatest) = np.asarray(y, float), map(float, self.scale)
-        subjects = np.asarray(range(len(X)) if groups is None else groups)
         if labels.shape != (len(X),) or not (least < greatest and np.all((labels >= least) & (labels <= greatest))):
             raise InputError(f"y must hold a label within `scale`, {self.scale}, for each of {len(X)} recordings.")
-        if len(X) < 2 or subjects.shape != labels.shape:
-            raise InputError("`fit` needs at least two recordings, and `groups` an entry for each.")
-        recordings = recordings_of(X, self.fps)
+        if len(X) < 2:
+            raise InputError("`fit` needs at least two recordings.")
+        recordings, subjects = recordings_of(X, self.fps), subjects_of(groups, len(X))
         if len({recording.timed for recording in recordings}) > 1:
             raise InputError("Some recordings have no times, so their frame rate is a guess. Read them with `fps`.")
         about = About(
@@ -132,7 +132,7 @@ class RecommendedRegressor(RegressorMixin, BaseEstimator):
     def predict(self, X: Recordings, groups: ArrayLike | None = None) -> np.ndarray:
         """Scores within `scale`, shaped (n_recordings,). A very long recording gets that of its highest window."""
         check_is_fitted(self)
-        return self.model_.predict(recordings_of(X, self.fps), None if groups is None else np.asarray(groups))
+        return self.model_.predict(recordings_of(X, self.fps), groups)
 
     def score(
         self, X: Recordings, y: ArrayLike, sample_weight: ArrayLike | None = None, groups: ArrayLike | None = None

@@ -24,9 +24,13 @@ class Familiarity:
     farthest: float
     most_jitter: float
 
-    def is_unfamiliar(self, description: Description) -> bool:
-        distance = _distances(description.likeness[None], self.centres, self.spreads).item()
-        return not (distance <= self.farthest and description.jitter + LEAST_JITTER <= self.most_jitter)
+    def doubts(self, description: Description) -> tuple[str, ...]:
+        """Why the recording is unfamiliar, if it is. A statistic that is no number is within no limit."""
+        if not description.jitter + LEAST_JITTER <= self.most_jitter:
+            return ("Its points shake far more than in training.",)
+        if not _distances(description.likeness[None], self.centres, self.spreads).item() <= self.farthest:
+            return ("The face's shape or movement is far from those in training.",)
+        return ()
 
 
 def fit_familiarity(descriptions: Sequence[Description], subjects: np.ndarray) -> Familiarity:

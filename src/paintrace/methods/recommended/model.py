@@ -2,11 +2,12 @@
 
 import warnings
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from paintrace.errors import InputError, some_of
 from paintrace.evaluation.cohort import to_study_scale
@@ -107,9 +108,9 @@ class Model(ABC):
 
     def predict(
         self,
-        recordings: Sequence[Recording],
-        groups: Sequence[Hashable] | np.ndarray | None = None,
-        references: Sequence[bool] | np.ndarray | None = None,
+        recordings: Iterable[Recording],
+        groups: ArrayLike | None = None,
+        references: ArrayLike | None = None,
     ) -> np.ndarray:
         """Score recordings. `score_samples` also gives intervals, reasons and each window's score.
 
@@ -132,30 +133,54 @@ class Model(ABC):
         UserWarning
             If a recording is unlike those in training.
         """
-        count = len(recordings)
+        given = _by_name(recordings)
         if groups is None and self.calibration != "none":
             raise InputError(f"This model uses `{self.calibration}` calibration, so it needs `groups`: the subjects.")
-        subjects = list(range(count) if groups is None else groups)
-        marks = [False] * count if references is None else list(references)
-        if not len(subjects) == len(marks) == count:
-            raise InputError(f"`groups` and `references` need an entry for each of the {count} recordings.")
-        names = [f"recordings[{number}]" for number in range(count)]
+        subjects, marked = subjects_of(groups, len(given)), _marked(references, list(given))
         by_subject: dict[Hashable, dict[str, list[Window]]] = {}
-        for name, subject, recording in zip(names, subjects, recordings, strict=True):
+        for (name, recording), subject in zip(given.items(), subjects, strict=True):
             with blamed(name):
                 as_assumed = bool(np.isclose(recording.fps, self.about.fps, rtol=0.01))
                 by_subject.setdefault(subject, {})[name] = self.cut(recording, None, as_assumed)
-        marked = {name for name, mark in zip(names, marks, strict=True) if mark}
         highest = {}
         for subject, person in by_subject.items():
             with blamed(f"Subject {subject}"):
                 for name, windows in self.score_windows(person, marked).items():
                     highest[name] = max((each.score for each in windows), key=lambda score: score.prediction)
-        given = dict(zip(names, recordings, strict=True))
         if doubtful := [name for name, score in highest.items() if score.unfamiliar or self.doubts_about(given[name])]:
             warnings.warn(f"Unlike anything in training, so do not trust the score: {some_of(doubtful)}", stacklevel=2)
-        predictions = [highest[name].prediction if name in highest else np.nan for name in names]
+        predictions = [highest[name].prediction if name in highest else np.nan for name in given]
         return to_study_scale(np.array(predictions), self.about.scale)
+
+
+def _by_name(recordings: Iterable[Recording]) -> dict[str, Recording]:
+    if isinstance(recordings, Recording):
+        raise InputError("`predict` takes a list of recordings. Put this one in a list.")
+    named = {f"recordings[{number}]": recording for number, recording in enumerate(recordings)}
+    if not all(isinstance(recording, Recording) for recording in named.values()):
+        raise InputError("`predict` takes a list of Recordings. Get each from `read_recording`.")
+    return named
+
+
+def subjects_of(groups: ArrayLike | None, count: int) -> np.ndarray:
+    """Without `groups`, each of `count` recordings is another person's."""
+    if groups is None:
+        return np.arange(count)
+    import pandas as pd
+
+    subjects = np.asarray(groups, object)
+    if subjects.shape != (count,) or pd.isna(subjects).any():
+        raise InputError(f"`groups` needs an entry for each of the {count} recordings, and none may be missing.")
+    return np.array(subjects.tolist())
+
+
+def _marked(references: ArrayLike | None, names: list[str]) -> set[str]:
+    if references is None:
+        return set()
+    marks = np.asarray(references)
+    if marks.shape != (len(names),) or not np.isin(marks, (False, True)).all():
+        raise InputError(f"`references` needs an entry for each of the {len(names)} recordings: True or False.")
+    return {name for name, mark in zip(names, marks, strict=True) if mark}
 
 
 @contextmanager

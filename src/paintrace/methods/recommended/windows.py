@@ -34,11 +34,12 @@ def require_enough_frames(recording: Recording) -> None:
 
 def windows_of(recording: Recording, seconds: float) -> list[Window]:
     """Consecutive windows. A rest of under half a window joins the last one, and those without a face are left out."""
-    if not LEAST_FRAMES + 1 <= seconds * recording.fps < np.inf:
+    if not seconds * recording.fps >= LEAST_FRAMES + 1:
         least = (LEAST_FRAMES + 1) / recording.fps
         raise InputError(f"cannot be cut into windows of {seconds:g} s. At its frame rate they need {least:.2g} s.")
     start, end, _ = whole(recording)
-    edges = np.append(start + seconds * np.arange(max(round((end - start) / seconds), 1)), end)
+    later_starts = start + seconds * np.arange(1, round((end - start) / seconds))
+    edges = np.concatenate([[start], later_starts, [end]])
     frames = np.searchsorted(recording.times, edges - 0.5 / recording.fps)
     windows = []
     for (begins, ends), (first, last) in zip(pairwise(edges.tolist()), pairwise(frames), strict=True):
