@@ -13,7 +13,6 @@ from paintrace.recordings.pose import view_of
 from paintrace.recordings.readers import read_sample
 from paintrace.recordings.recording import Recording
 from paintrace.recordings.sample import Sample
-from paintrace.recordings.stored import load_recordings as load_recordings
 from paintrace.recordings.stored import save_recordings
 from paintrace.study.data import Features, Reading
 
