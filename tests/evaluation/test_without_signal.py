@@ -23,7 +23,7 @@ def test_shuffled_labels_beat_no_constant(tmp_path):
         found = found[found["variant"] != "binary"]
         errors.append((found["label"] - found["prediction"]).abs().groupby([found["method"], found["variant"]]).mean())
     mean = pd.concat(errors, axis=1).mean(axis=1)
-    assert len(mean) == 17
+    assert len(mean) == 18
     assert mean.min() >= min(mean["training_mean"].item(), mean["training_median"].item()) - 0.05
 
 
