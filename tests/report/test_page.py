@@ -52,7 +52,18 @@ def test_sentences_name_the_worst_subject_and_the_weightiest_region_and_action(w
     shares = pd.read_csv(ward / "choices.csv").query(f"{where} and choice.str.startswith('share_')")
     assert f"“{shares.groupby('choice').value.sum().idxmax().removeprefix('share_')}” weighs most" in text
     actions = pd.read_csv(ward / "tables/actions.csv").query("action != 'pain_index'").set_index("name")
-    assert f"Within people, the action “{actions.within_r.abs().idxmax().lower()}” goes most closely" in text
+    closest = actions.within_r.abs().idxmax().lower()
+    assert f"Within people, the single action that goes most closely with pain is “{closest}”" in text
+
+
+def test_a_share_of_near_predictions_stands_beside_the_best_without_the_face(ward):
+    faceless = pd.read_csv(ward / "metrics.csv").query("protocol == '3-fold' and role == 'control' and not uses_face")
+    assert f"” comes as near for {faceless.within_2.max():.0%}." in Page(ward).text
+
+
+def test_a_control_that_is_constant_has_no_calibration_slope(ward, unbc):
+    assert "clip_length" not in set(pd.read_csv(ward / "tables/calibration.csv").method)  # its clips are equally long
+    assert "clip_length" in set(pd.read_csv(unbc / "tables/calibration.csv").method)
 
 
 def test_two_valued_labels_get_a_confusion_matrix_and_no_talk_of_severe_pain(loss):

@@ -33,7 +33,12 @@ CALIBRATIONS = {
 INTERVALS = "Brackets hold 95% intervals from resampling subjects."
 AUC_NOTE = (
     "AUC is the share of pairs of a positive and a negative recording that are ranked rightly. It pairs only "
-    "recordings whose models were trained on the same share of positives, so that a constant gets 0.5."
+    "recordings whose models were trained on the same share of positives, so that a constant gets 0.5. Where each "
+    "fold tests one subject, such pairs can be few, and are often one person's own recordings."
+)
+POOLED_AUC_NOTE = (
+    "Pooled AUC ranks all pairs, and can come out too low, as holding out a high-rated subject lowers that fold's "
+    "predictions."
 )
 
 

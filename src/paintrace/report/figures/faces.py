@@ -22,7 +22,7 @@ MOMENTS = ("Lowest-rated recording", "Highest, at its peak")
 MOST_CHANGES = 16
 CAPTION = (
     "The lowest-rated and the highest-rated recording of a subject, after alignment. The peak is the moment least like "
-    "the lowest-rated one."
+    "the lowest-rated one. A subject with only one recording gives it for both."
 )
 # Runs of standard points that a line joins.
 _OUTLINES = (range(17), range(17, 22), range(22, 27), range(27, 31), range(31, 36))

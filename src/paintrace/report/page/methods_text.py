@@ -114,7 +114,7 @@ def _validation(results: Results, protocols: list[Protocol]) -> Iterator[str]:
     yield (
         f"We tested with {listed(map(_protocol, protocols))}. No model was trained on a subject that it was tested on."
     )
-    yield "Within each fold, whatever was tuned was chosen on other subjects."
+    yield "Within each fold, whatever was tuned was chosen without the test subjects."
     if count := results.study.validation_subjects:
         yield (
             f"A method without inner folds of its own used up to {counted(count, 'subject')} who follow the test fold."
@@ -157,7 +157,7 @@ def _measures(results: Results) -> Iterator[str]:
     if not results.two_valued:
         yield (
             "Agreement was described by the bias, 95% limits of agreement that allow for repeated measures "
-            f"({works.BLAND.citation}), the shares of predictions within one and two tenths of the scale, and the mean "
+            f"({works.BLAND.citation}), the shares of predictions within 10% and 20% of the scale, and the mean "
             "of the subjects' MAEs."
         )
     yield (

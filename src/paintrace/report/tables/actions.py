@@ -41,7 +41,7 @@ def _strongest(results: Results, rows: list[Row], key: str) -> list[str]:
         return [f"{SIDES[key]}, too little varies to give a correlation."]
     best = max(single, key=lambda row: abs(row[key]))
     text = (
-        f"{SIDES[key]}, the action “{best['name'].lower()}” goes most closely with {results.label}: r = "
+        f"{SIDES[key]}, the single action that goes most closely with {results.label} is “{best['name'].lower()}”: r = "
         f"{quoted(best, key, '.2f')}."
     )
     is_clear = best[f"{key}_low"] > 0 or best[f"{key}_high"] < 0

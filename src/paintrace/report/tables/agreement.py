@@ -1,5 +1,7 @@
 """How near the estimates lie to the labels, and whether they mean what they say."""
 
+from math import isclose
+
 from paintrace.evaluation.keys import Row, with_interval
 from paintrace.report.phrases import number, sentence_case
 from paintrace.report.results import Results, is_missing, quoted
@@ -26,11 +28,13 @@ def agreement(results: Results) -> Table:
     columns += [Column("within_1", f"Within {near}", ".0%", True)]
     columns += [Column("within_2", f"Within {fairly_near}", ".0%", True)]
     columns.append(error_column(results, "mae_by_subject", "MAE, each subject counting alike"))
-    leader = results.estimates(results.protocols[0])[0]
+    protocol = results.protocols[0]
+    leader = results.estimates(protocol)[0]
+    faceless = max((row for row in results.controls(protocol) if not row["uses_face"]), key=lambda row: row["within_2"])
     finding = (
-        f"Under {protocol_name(leader['protocol'])}, {name_in_sentence(leader)} comes within {fairly_near} of the "
-        f"label for {leader['within_2']:.0%} of recordings. Its limits of agreement are {limits_of(results, leader)} "
-        "points."
+        f"Under {protocol_name(protocol)}, {name_in_sentence(leader)} comes within {fairly_near} of the label for "
+        f"{leader['within_2']:.0%} of recordings, and its limits of agreement are {limits_of(results, leader)} points. "
+        f"Without the face, {name_in_sentence(faceless)} comes as near for {faceless['within_2']:.0%}."
     )
     note = (
         f"All in {results.unit}. Bias is the mean of prediction less label. The limits of agreement should hold 95% of "
@@ -39,9 +43,15 @@ def agreement(results: Results) -> Table:
     return Table("Agreement with the label", columns, _estimate_rows(results), [note, *usual_notes(results)], [finding])
 
 
+def _is_constant(results: Results, row: Row) -> bool:
+    """A line on what never varies, such as the length of equal clips, is the training mean under another name."""
+    mean = next(each for each in results.controls(row["protocol"]) if each["method"] == "training_mean")
+    return row["method"] in CONSTANTS or (row["role"] == "control" and isclose(row["rmse"], mean["rmse"]))
+
+
 def calibration(results: Results) -> Table:
     """Without the constants, which differ between folds only by the labels that each fold holds out."""
-    rows = [row for row in _estimate_rows(results) if row["method"] not in CONSTANTS]
+    rows = [row for row in _estimate_rows(results) if not _is_constant(results, row)]
     columns = [*NAMED, METHOD, Column("calibration_slope", "Calibration slope", ".2f", interval=True)]
     columns.append(error_column(results, "calibration_intercept", "Calibration intercept"))
     columns.append(Column("icc", "ICC(3,1)", ".2f", interval=True))

@@ -9,7 +9,7 @@ from paintrace.report.results import Results, is_missing
 from paintrace.report.tables import common
 from paintrace.report.tables.common import AUC, METHOD, NAMED, POOLED_AUC, RECORDINGS, SUBJECTS, error_column
 from paintrace.report.tables.table import IDENTITY, SECTION, Column, Table
-from paintrace.report.wording import MEASURES, RIVALS, method_name, protocol_name, row_name
+from paintrace.report.wording import AUC_NOTE, MEASURES, POOLED_AUC_NOTE, RIVALS, method_name, protocol_name, row_name
 
 _SHOWN_GAINS = ("without_face", "simple_face", "main_method")
 _GAINS = ("strongest_control", *_SHOWN_GAINS)
@@ -44,18 +44,22 @@ def _gain(question: str, paired: Row) -> Row:
     return {f"{question}_{key}": value for key, value in cells.items()}
 
 
+def _auc_note(results: Results) -> str:
+    return f"Positive means {results.classes[1]}. {AUC_NOTE}"
+
+
 def _notes(results: Results) -> Iterator[str]:
     yield (
         "Every row is tested on the same folds and recordings. MAE is the mean absolute error and RMSE the root mean "
-        f"squared error, in {results.unit}. AUC is for {results.classes[1]}. Within-subject r is how predictions "
-        f"follow one person's labels; its one-sided p-value is from {PERMUTATIONS} shuffles of the labels within "
-        "subjects."
+        f"squared error, in {results.unit}. Within-subject r is how predictions follow one person's labels; its "
+        f"one-sided p-value is from {PERMUTATIONS} shuffles of the labels within subjects."
     )
+    yield _auc_note(results)
     for uses_face, kind in ((False, "Controls without the face"), (True, "Simple uses of the face")):
         controls = [row for row in results.controls(results.protocols[0]) if row["uses_face"] == uses_face]
         uses = dict.fromkeys(f"“{method_name(row['method']).lower()}” {results.uses(row)}" for row in controls)
         yield f"{kind}: {'; '.join(uses)}."
-    yield "A gain is paired over subjects, and positive where the row is better."
+    yield "A gain is paired over subjects, and above 0 where the row is better."
     for question in _SHOWN_GAINS[:2]:
         rivals = dict.fromkeys(
             f"“{method_name(paired['against_method'], paired['against_variant']).lower()}” "
@@ -116,7 +120,11 @@ def strata(results: Results) -> Table:
             rows.append(row | {"covariate": covariate, "name": row_name(row), SECTION: section})
     columns = [Column("covariate"), Column("stratum"), *NAMED, METHOD, RECORDINGS, SUBJECTS]
     columns += [error_column(results, "mae"), error_column(results, "rmse"), error_column(results, "bias", "Bias"), AUC]
-    notes = [f"Errors are in {results.unit}. Bias is the mean of prediction less label.", *common.usual_notes(results)]
+    notes = [f"Errors are in {results.unit}. Bias is the mean of prediction less label."]
+    notes.append(
+        f"{_auc_note(results)} A stratum may have only one or two such pairs, or none, which leaves its AUC empty."
+    )
+    notes += common.usual_notes(results)
     return Table("Test results by stratum", columns, rows, notes, folded=len(rows) > MOST_UNFOLDED_STRATA)
 
 
@@ -125,5 +133,6 @@ def all_variants(results: Results) -> Table:
     columns = [Column("method", "Method"), Column("variant", "Variant"), Column("protocol"), RECORDINGS]
     columns += [error_column(results, "mae"), error_column(results, "rmse")]
     columns += [Column("icc", "ICC(3,1)", ".2f", interval=True), AUC, POOLED_AUC]
-    notes = ["The best of many variants is partly luck, so these are exploratory.", *common.usual_notes(results)]
+    notes = ["The best of many variants is partly luck, so these are exploratory."]
+    notes += [_auc_note(results), POOLED_AUC_NOTE, *common.usual_notes(results)]
     return Table("Every variant", columns, rows, notes, folded=True)

@@ -9,7 +9,7 @@ from paintrace.report.results import Results, is_missing
 from paintrace.report.tables import common
 from paintrace.report.tables.common import AUC, METHOD, NAMED, POOLED_AUC
 from paintrace.report.tables.table import Column, Table
-from paintrace.report.wording import AUC_NOTE, name_in_sentence, protocol_name, row_name
+from paintrace.report.wording import AUC_NOTE, POOLED_AUC_NOTE, name_in_sentence, protocol_name, row_name
 
 
 def calling_rule(results: Results, rows: list[Row]) -> str:
@@ -30,14 +30,10 @@ def detection(results: Results) -> Table:
     else:
         finding = (
             f"{sentence_case(name_in_sentence(leader))} finds {leader['sensitivity']:.0%} of the recordings with "
-            f"{positive}, and clears {leader['specificity']:.0%} of those with {negative} "
+            f"{positive}, and gives a false alarm for {1 - leader['specificity']:.0%} of those with {negative} "
             f"({protocol_name(leader['protocol'])})."
         )
-    pooled = (
-        "Pooled AUC ranks all pairs, and can come out too low, as holding out a high-rated subject lowers that fold's "
-        "predictions."
-    )
-    notes = [calling_rule(results, rows), AUC_NOTE, pooled, *common.usual_notes(results)]
+    notes = [calling_rule(results, rows), AUC_NOTE, POOLED_AUC_NOTE, *common.usual_notes(results)]
     return Table(f"Telling {positive} from {negative}", columns, rows, notes, [finding])
 
 

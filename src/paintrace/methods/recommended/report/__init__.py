@@ -26,10 +26,10 @@ def describe(study: "Study") -> str:
         "each frame. Blocks of statistics of each recording (the rise of a pain index; each action at that index's "
         "peak; the actions' means, spreads and speeds; the landmarks' means and speeds; the ranges of the landmarks "
         "and of the head; and the tracker's action units, where all training recordings had them) each fed a linear "
-        "ridge regression. Their outputs on held-out training subjects were fused with non-negative weights, and the "
-        f"same errors sized {settings.coverage:.0%} conformal prediction intervals ({LEI.citation}). {length} the "
-        "recording's length. For a learning curve, it was trained again on one to four fifths of the subjects, and "
-        "tested on the others."
+        "ridge regression with a random offset for each subject. Their outputs on held-out training subjects were "
+        f"fused with non-negative weights, and the fused errors sized {settings.coverage:.0%} conformal prediction "
+        f"intervals ({LEI.citation}). {length} the recording's length. For a learning curve, it was trained again on "
+        "20% to 80% of the subjects, and tested on the others."
     )
 
 

@@ -8,7 +8,7 @@ from paintrace.report.results import Results, is_missing, quoted
 from paintrace.report.tables.common import METHOD, error_column, section_of
 from paintrace.report.tables.table import IDENTITY, Column, Table
 from paintrace.report.weighting import Weighting, chosen_parts, over_folds
-from paintrace.report.wording import INTERVALS, MEASURES, method_name, protocol_name
+from paintrace.report.wording import INTERVALS, MEASURES, protocol_name, row_name
 
 SEVERE = 0.7  # of the scale, as 7 is of 10
 
@@ -40,11 +40,11 @@ def coverage(results: Results) -> Table:
     low, high = results.roster.scale
     severe_from, rows = round(low + SEVERE * (high - low), 9), []
     for key, own in results.read("intervals").groupby(KEY, sort=False):
-        method, variant, protocol = key
+        _, variant, protocol = key
         if "@" in variant:
             continue
         covered, severe = is_covered(own), own[own["label"] >= severe_from]
-        row: Row = dict(zip(KEY, key, strict=True)) | {"name": method_name(method)} | section_of(protocol)
+        row: Row = dict(zip(KEY, key, strict=True)) | {"name": row_name(results.metrics[key])} | section_of(protocol)
         row["worst"] = covered.groupby(own["subject"]).mean().min()
         row |= estimate("all", results.mean(own, covered))
         row |= estimate("width", results.mean(own, own["upper"] - own["lower"]))
@@ -58,7 +58,10 @@ def coverage(results: Results) -> Table:
         f"promise nothing for one subject or one level of pain. Widths are in {results.unit}."
     ]
     first = next(row for row in rows if key_of(row) == key_under(results.protocols[0]))
-    finding = f"Under {protocol_name(first['protocol'])}, the model's intervals hold {first['all']:.0%} of the labels."
+    finding = (
+        f"Under {protocol_name(first['protocol'])}, the model's intervals are {number(first['width'], results.style)} "
+        f"points wide on average (scale {results.scale}), and hold {first['all']:.0%} of the labels."
+    )
     if not results.two_valued:
         if "severe" in first:
             finding += f" For severe pain, they hold {first['severe']:.0%}."
