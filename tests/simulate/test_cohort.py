@@ -4,7 +4,7 @@ from numpy.testing import assert_array_equal
 
 from paintrace.errors import InputError
 from paintrace.recordings.layouts import BLENDSHAPE_NAMES
-from paintrace.recordings.readers import geometry
+from paintrace.recordings.readers import face_shape
 from paintrace.simulate import simulate_cohort
 
 
@@ -97,5 +97,5 @@ def test_bad_settings(keys):
 def test_readers_take_every_simulated_frame_for_a_face_the_right_way_round(features):
     cohort = simulate_cohort(subjects=200, sequences=1, frames=4, features=features, signal=3)
     for frame in np.concatenate([recording.points for recording in cohort.recordings]):
-        assert geometry.are_faces(frame[None])
-        assert (geometry.axis_signs(frame) == 1).all()
+        assert face_shape.are_faces(frame[None])
+        assert (face_shape.axis_signs(frame) == 1).all()
