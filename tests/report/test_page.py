@@ -73,6 +73,10 @@ def test_two_valued_labels_get_a_confusion_matrix_and_no_talk_of_severe_pain(los
     assert "Bland" not in page.text
 
 
+def test_a_negative_calibration_slope_is_called_one(loss):
+    assert "its higher predictions go with lower labels" in Page(loss).text
+
+
 def test_a_method_that_brings_nothing_gets_a_whole_report(tmp_path, monkeypatch):
     monkeypatch.setitem(
         BUILT_IN, "gram_gak", dataclasses.replace(BUILT_IN["gram_gak"], title="Bare", report=Reporting())

@@ -7,13 +7,11 @@ from msgspec import Struct
 
 from paintrace.recordings.layouts import BLENDSHAPE_NAMES, BLENDSHAPES, Layout
 from paintrace.recordings.recording import Recording
+from paintrace.report.outlines import outlines_of
 
 STEPS = 16_000  # that stand for 1 in the page's 16-bit numbers, which so reach from -2 to 2
 FACE_RADIUS = 0.95  # where the canvas's edge is 1
 NO_REGION = "other"
-# Of the standard points: the jaw, brows and nose, then the eyes and lips.
-_OPEN_LINES = (range(17), range(17, 22), range(22, 27), range(27, 31), range(31, 36))
-_LOOPS = (range(36, 42), range(42, 48), range(48, 60), range(60, 68))
 
 
 class Series(Struct):
@@ -41,11 +39,7 @@ def face_in_picture(pixels: np.ndarray, layout: Layout, width: int, height: int)
 
 
 def _face(points: np.ndarray, edge: float, layout: Layout) -> Series:
-    def indices(line: range) -> list[int]:
-        return [layout.standard[number] for number in line if number in layout.standard]
-
-    lines = [indices(line) for line in _OPEN_LINES] + [[*loop, loop[0]] for loop in map(indices, _LOOPS)]
-    return Series(_packed(points, edge), points.shape[2], _regions(layout), lines=lines)
+    return Series(_packed(points, edge), points.shape[2], _regions(layout), lines=outlines_of(layout))
 
 
 def bars_of(recording: Recording) -> Series | None:

@@ -96,7 +96,10 @@ class Model(ABC):
         if self.calibration == "reference" and not marked:
             raise InputError("has no reference recording. Mark one with `yes` in the `reference` column.")
         if self.calibration == "subject" and sum(map(len, recordings)) == 1:
-            raise InputError("has one recording, which `subject` calibration would compare with itself. Add more.")
+            raise InputError(
+                "has one recording, which `subject` calibration would compare with itself. Add more, or compare its "
+                "parts with each other through a shorter `--window`."
+            )
         scores = self.scores(recordings, marked, parallel_map)
         return {
             name: [

@@ -11,6 +11,7 @@ from matplotlib.colors import Normalize
 from paintrace.recordings.layouts import ACTION_UNITS, BLENDSHAPE_NAMES, UNIT_NAMES, Layout
 from paintrace.report.colours import COLOURS
 from paintrace.report.figures.style import MARKERS, RAMP, Plot, legend_below, panels
+from paintrace.report.outlines import outlines_of
 from paintrace.report.results import Results
 from paintrace.trajectories.aligned import aligned, resampled
 from paintrace.trajectories.faces import BLENDSHAPE_SCALE
@@ -24,9 +25,6 @@ CAPTION = (
     "The lowest-rated and the highest-rated recording of a subject, after alignment. The peak is the moment least like "
     "the lowest-rated one. A subject with only one recording gives it for both."
 )
-# Runs of standard points that a line joins.
-_OUTLINES = (range(17), range(17, 22), range(22, 27), range(27, 31), range(31, 36))
-_LOOPS = (range(36, 42), range(42, 48), range(48, 60))
 
 
 class Portrait(NamedTuple):
@@ -60,8 +58,8 @@ def outlined(axes: Axes, points: np.ndarray, layout: Layout, members: range | tu
     """Outline these points, and give the (x, y) of all, with the chin below."""
     upright = np.sign(points[layout.standard[8], 1] - points[layout.standard[27], 1])
     places = points[:, :2] * [1, -upright]
-    for run in (*_OUTLINES, *([*loop, loop[0]] for loop in _LOOPS)):
-        joined = [layout.standard[n] for n in run if layout.standard.get(n) in members]
+    for line in outlines_of(layout):
+        joined = [place for place in line if place in members]
         axes.plot(*places[joined].T, color="#cccccc", linewidth=0.8, zorder=0)
     axes.set_aspect("equal")
     axes.set_axis_off()

@@ -69,8 +69,10 @@ def _slope_findings(row: Row) -> list[str]:
     _, low, high = (row[column] for column in with_interval("calibration_slope"))
     if is_missing(low):
         return []
-    if high < 1:
-        meaning = "the labels vary less with its predictions than those suggest"
+    if high < 0:
+        meaning = "its higher predictions go with lower labels"
+    elif high < 1:
+        meaning = "its predictions are more extreme than the labels bear out"
     elif low > 1:
         meaning = "its predictions stay too near the middle"
     elif low <= 0:
