@@ -38,11 +38,12 @@ def measure(folder: Path, subjects: int, sequences: int, frames: int) -> dict[st
     rows = sheet_rows(folder / "clips", cohort)
     command("--help")
     command("init", "clips")
-    study = write_study(folder / "clips", rows, protocols="3-fold")
+    study = write_study(folder / "clips", rows, protocols="3-fold", dataset={"reading": {"fps": 30}})
     results = run_study(study, folder / "results", until="model")
     command("check", study)
     command("view", *(folder / "clips" / row["path"] for row in rows[:sequences]))
     command("predict", results / "model.npz", folder / "clips" / "samples.csv")
+    command("actions", folder / "clips" / "samples.csv")
     command("simulate", "lee", "ward", "--subjects", 3, "--sequences", sequences, "--frames", frames)
     command("export", "ward", "handover")
 
@@ -53,6 +54,10 @@ def measure(folder: Path, subjects: int, sequences: int, frames: int) -> dict[st
     timed("open_study and a kernel", lambda: paintrace.open_study(results).kernel("mouth"))
     timed("load_model", lambda: paintrace.load_model(results / "model.npz"))
     timed("log_gak, one region", lambda: paintrace.log_gak(mouths, sigmas=0.7))
+    timed("facial_actions, all", lambda: list(map(paintrace.facial_actions, cohort.recordings)))
+    recommended = paintrace.RecommendedRegressor()
+    timed("RecommendedRegressor.fit", lambda: recommended.fit(cohort.recordings, labels, groups=cohort.subjects))
+    timed("RecommendedRegressor.predict, 10", lambda: recommended.predict(cohort.recordings[:10]))
     gram, network, bags = paintrace.GramGAKRegressor(), paintrace.DeepFaceLIFT(), paintrace.MISVM()
     timed("GramGAKRegressor.fit", lambda: gram.fit(points, labels, cohort.subjects))
     timed("GramGAKRegressor.predict, 10", lambda: gram.predict(points[:10]))
@@ -68,6 +73,6 @@ if __name__ == "__main__":
     for size in SIZES.values():
         with tempfile.TemporaryDirectory() as scratch:
             columns.append(measure(Path(scratch), *size))
-    print(f"{'seconds':32}", *(f"{name:>8}" for name in SIZES))
+    print(f"{'seconds':34}", *(f"{name:>8}" for name in SIZES))
     for name in columns[0]:
-        print(f"{name:32}", *(f"{column[name]:8.3f}" for column in columns))
+        print(f"{name:34}", *(f"{column[name]:8.3f}" for column in columns))

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from running import run_study, write_sheet
 
+from paintrace.cli.finder import _tracked
 from paintrace.datasets import list_unlabelled
 from paintrace.files.csv_files import read_csv
 from paintrace.recordings.layouts import BLENDSHAPE_NAMES
@@ -162,3 +163,9 @@ def test_a_table_for_each_frame_is_one_recording(paintrace, tmp_path, rows):
         write_sheet(take / f"img{number:03}.csv", [cells])
     paintrace("init", "frames")
     assert [line["path"] for line in sheet("frames")] == ["p1"]
+
+
+def test_a_video_counts_as_tracked_only_by_its_own_landmarks():
+    videos = [Path(name) for name in ("videos/p01/day1.mp4", "videos/p02/day1.mp4", "videos/once.mp4")]
+    others = [Path("landmarks/p02/day1.csv"), Path("landmarks/once.csv")]
+    assert _tracked(videos, others) == dict(zip(videos[1:], others, strict=True))

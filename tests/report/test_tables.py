@@ -126,7 +126,7 @@ def test_weights_keep_the_overall_gain_apart_from_the_shares(unbc):
         own = weights[f"weight_{region}"]
         assert table.weight[region] == pytest.approx(own.mean())
         assert table.share[region] == pytest.approx((own / weights.sum(axis=1)).mean())
-    assert table.weight["Late fusion: overall gain"] == pytest.approx(weights.to_numpy().mean())
+    assert table.weight["Late fusion: overall factor"] == pytest.approx(weights.to_numpy().mean())
     assert table.published_share["eyes"] == pytest.approx(0.34, abs=0.005)
 
 

@@ -10,6 +10,7 @@ import pytest
 from cluster.driving import run, stamps, wait_for
 from running import sheet_rows, start_study, write_study
 
+from paintrace.cli import main
 from paintrace.simulate import simulate_cohort
 
 RUN = [sys.executable, "-m", "paintrace", "run", "study.yaml", "results/test/quality.csv"]
@@ -61,3 +62,13 @@ def test_a_video_beside_its_landmarks_is_not_tracked(tmp_path):
         row["path_video"] = f"{row['sequence']}.mp4"
         (tmp_path / row["path_video"]).write_text(row["sequence"])
     assert "track" not in start_study(write_study(tmp_path, rows), tmp_path / "results").jobs
+
+
+def test_check_takes_videos_beside_their_kind_of_landmarks(study, tmp_path, capsys):
+    sheet = tmp_path / "samples.csv"
+    video = next(tmp_path.glob("*.mpg"))
+    assert main(["track", str(video), "--output", str(tmp_path / "kept"), "--cores", "1"]) == 0
+    (landmarks,) = (tmp_path / "kept").glob("*.npz")
+    sheet.write_text(sheet.read_text().replace(str(video), str(landmarks)))
+    assert main(["check", str(study)]) == 0
+    assert "mediapipe478 3D" in capsys.readouterr().out

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Collection
 from pathlib import Path
 
 from paintrace.datasets.folders import children
@@ -36,10 +37,9 @@ class Finder:
         """Files and folders, each of one recording. A video whose landmarks are there too is left out."""
         found = self._search(folder)
         videos = set(filter(is_video, found))
-        tracked = {_take(path): path for path in found if path not in videos}
-        repeated = {video for video in videos if _take(video) in tracked}
-        self.skipped += [f"{video}: is tracked already, in {tracked[_take(video)]}." for video in sorted(repeated)]
-        return [path for path in found if path not in repeated]
+        tracked = _tracked(videos, [path for path in found if path not in videos])
+        self.skipped += [f"{video}: is tracked already, in {tracked[video]}." for video in sorted(tracked)]
+        return [path for path in found if path not in tracked]
 
     def what_was_seen(self) -> str:
         """For a folder without recordings."""
@@ -94,6 +94,18 @@ class Finder:
         if kind is None:
             self.skipped.append(f"{path}: holds no landmarks in a known format.")
         return kind
+
+
+def _tracked(videos: Collection[Path], others: list[Path]) -> dict[Path, Path]:
+    """The videos that have landmarks of their name. Where a name recurs, as `day1` may, the folder's counts too."""
+    counts = Counter(path.name for path in [*videos, *others])
+    recurring = {_take(Path(name)) for name, count in counts.items() if count > 1}
+
+    def key(path: Path) -> tuple[str, str]:
+        return (path.parent.name if _take(path) in recurring else ""), _take(path)
+
+    landmarks = {key(path): path for path in others}
+    return {video: landmarks[key(video)] for video in videos if key(video) in landmarks}
 
 
 def _take(path: Path) -> str:

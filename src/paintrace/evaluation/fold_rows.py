@@ -1,4 +1,4 @@
-"""What one variant in one test fold adds to each table of the selection stage."""
+"""What one variant in one test fold adds to each table of the `predict` stage."""
 
 from collections.abc import Iterable, Iterator
 

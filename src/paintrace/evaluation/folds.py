@@ -11,7 +11,7 @@ from paintrace.evaluation.cohort import Roster, to_model_scale
 from paintrace.evaluation.runner import Design, Experiment, Fitted, experiment_of
 from paintrace.evaluation.splits import Protocol, Subjects
 from paintrace.files.storage import PathLike, load_header, open_arrays
-from paintrace.methods.base import Encoded, Fold, Method, encode_part
+from paintrace.methods.base import Encoded, Fold, Method, encode_for_job
 
 
 class Placed(NamedTuple):
@@ -55,7 +55,7 @@ class SavedFits:
         design = design_of(method, protocol)
         experiment = experiment_of(self.roster, design)
         return experiment, self._folds(
-            experiment, [self.outputs(design, encode_part(one)) for one in method.learners()]
+            experiment, [self.outputs(design, encode_for_job(one)) for one in method.learners()]
         )
 
     def _folds(self, experiment: Experiment, outputs: list[dict[Subjects, np.ndarray]]) -> Iterator[Placed]:

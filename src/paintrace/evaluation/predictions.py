@@ -1,4 +1,4 @@
-"""The selection stage: each method settles its choices on validation outputs, and predicts the test folds."""
+"""The `predict` stage: each method settles its choices on validation outputs, and predicts the test folds."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -17,7 +17,7 @@ from paintrace.evaluation.splits import Protocol
 from paintrace.files.csv_files import write_marked
 from paintrace.files.progress import progress
 from paintrace.files.storage import PathLike
-from paintrace.methods.base import Encoded, Method, Variant, decode_part
+from paintrace.methods.base import Encoded, Method, Variant, decode_in_job
 from paintrace.methods.columns import faceless_inputs, fit_linear
 
 COLUMNS = {
@@ -42,7 +42,7 @@ def write_predictions(job: PredictionJob, cohort: PathLike, fits: Sequence[PathL
     roster = load_roster(cohort)
     saved = SavedFits(roster, fits)
     tables: dict[str, list[Iterable[Row]]] = defaultdict(list)
-    methods: list[Method] = [decode_part(encoded) for encoded in job.methods]
+    methods: list[Method] = [decode_in_job(encoded) for encoded in job.methods]
     described: dict[tuple[str, str], Row] = {}
     for protocol in job.protocols:
         for method in progress(methods, f"choosing settings, {protocol.name}"):
@@ -100,7 +100,7 @@ def _description(method: Method, name: str, variant: Variant) -> Row:
         "role": _role(method, name),
         "kind": "score" if variant.is_score else "estimate",
         "rows": "extremes" if method.extremes else "all",
-        "calibration": method.calibrated,
+        "calibration": method.calibration,
         "uses_face": not method.is_control or any(learner.uses for learner in method.learners()),
     }
 

@@ -10,7 +10,7 @@ from paintrace.errors import InputError
 from paintrace.evaluation.cohort import Cohort, Roster, cohort_and_labels, load_roster, to_model_scale
 from paintrace.evaluation.splits import EXTERNAL, Protocol, Split, Subjects, held_out_sets, make_splits
 from paintrace.files.storage import PathLike, save_arrays
-from paintrace.methods.base import Encoded, Learner, Training, decode_part
+from paintrace.methods.base import Encoded, Learner, Training, decode_in_job
 from paintrace.methods.columns import as_numbers
 from paintrace.methods.data import Data
 
@@ -80,7 +80,7 @@ def run_fits(
     experiment = experiment_of(roster, job.design)
     sets = [held for held in held_out_sets(experiment.splits) if experiment.rows_of(held).any()]
     sets = sets[len(sets) * job.part // job.parts : len(sets) * (job.part + 1) // job.parts]
-    learners: list[Learner] = [decode_part(encoded) for encoded in job.learners]
+    learners: list[Learner] = [decode_in_job(encoded) for encoded in job.learners]
     extra = {name for learner in learners for name in learner.extra_labels()}
     trainings = [training_for(experiment, roster, held, sorted(extra)) for held in sets]
     visible = experiment.cohort.without_columns(extra)

@@ -10,7 +10,7 @@ from paintrace.errors import Problem, raise_problems, some_of
 from paintrace.evaluation.cohort import Member, Roster
 from paintrace.files.storage import PathLike, write_text
 from paintrace.recordings.copies import Copy, copies_among
-from paintrace.recordings.outcome import Outcomes
+from paintrace.recordings.outcome import Outcome, Outcomes
 from paintrace.recordings.stored import load_outcomes
 
 
@@ -35,8 +35,10 @@ def _usable(roster: Roster, outcomes: Outcomes) -> list[Member]:
 
 def own_copies(roster: Roster, outcomes: Outcomes) -> list[Copy]:
     """Recordings that one subject has twice. Those under two subjects do not get past the check."""
-    copies = copies_among(next(iter(outcomes.values())), roster.checksums)
-    return [copy for copy in copies if copy.is_whole and copy.first.subject == copy.second.subject]
+    by_subject: dict[str, list[Outcome]] = {}
+    for outcome in next(iter(outcomes.values())):
+        by_subject.setdefault(outcome.subject, []).append(outcome)
+    return [copy for own in by_subject.values() for copy in copies_among(own, roster.checksums) if copy.is_whole]
 
 
 def copy_problems(roster: Roster, outcomes: Outcomes) -> Iterator[str]:

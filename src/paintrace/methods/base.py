@@ -106,7 +106,7 @@ class Method(Struct, frozen=True, kw_only=True):
         return None
 
     @property
-    def calibrated(self) -> str:
+    def calibration(self) -> str:
         return "none"
 
     def learners(self) -> list[Learner]:
@@ -136,11 +136,11 @@ class Encoded(Struct, frozen=True):
     fields: dict[str, Any]
 
 
-def encode_part(value: Learner | Method) -> Encoded:
+def encode_for_job(value: Learner | Method) -> Encoded:
     module = type(value).__module__.removeprefix("paintrace.methods.")
     return Encoded(f"{module}.{type(value).__name__}", msgspec.to_builtins(value))
 
 
-def decode_part(encoded: Encoded) -> Any:
+def decode_in_job(encoded: Encoded) -> Any:
     module, name = encoded.kind.rsplit(".", 1)
     return msgspec.convert(encoded.fields, getattr(import_module(f"paintrace.methods.{module}"), name))

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from paintrace.evaluation.intake import intake_of
 from paintrace.evaluation.outside import outside_name
 from paintrace.evaluation.predictions import PredictionJob
-from paintrace.methods.base import Method, encode_part
+from paintrace.methods.base import Method, encode_for_job
 from paintrace.methods.catalogue import BUILT_IN
 from paintrace.methods.lineup import lineup_of
 from paintrace.pipeline.data_jobs import DataJobs
@@ -64,7 +64,7 @@ def _add_scoring(jobs: StudyJobs, methods: list[Method]) -> None:
     recordings = len(jobs.intake.roster.members)
     outside = checksums_of_files([path for path in study.methods if is_outside_predictions(path)])
     order = [outside_name(name) if name in outside else name for name in study.methods]
-    settings = PredictionJob(list(map(encode_part, methods)), protocols, order, outside)
+    settings = PredictionJob(list(map(encode_for_job, methods)), protocols, order, outside)
     fits = jobs.add_fits(methods, protocols)
     fitting_seconds = sum(job.needs.seconds for job in planner.plan.jobs["fit"].values())
     predict = planner.add(

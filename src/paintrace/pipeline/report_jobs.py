@@ -11,7 +11,7 @@ from paintrace import __version__
 from paintrace.errors import InputError
 from paintrace.evaluation.predictions import PredictionJob
 from paintrace.evaluation.threshold import threshold_of
-from paintrace.methods.base import Method, encode_part
+from paintrace.methods.base import Method, encode_for_job
 from paintrace.pipeline.code import versions_of
 from paintrace.pipeline.first_answer import FirstAnswerJob
 from paintrace.pipeline.plan import Files, Needs, flat
@@ -73,7 +73,7 @@ def add_first_answer(jobs: StudyJobs, methods: list[Method]) -> list[str]:
         return []
     early = [method for method in methods if method.is_control or method.name == study.methods[0]]
     alone = _without_places(replace(study, methods=study.methods[:1]))
-    predicting = PredictionJob(list(map(encode_part, early)), protocols, alone.methods)
+    predicting = PredictionJob(list(map(encode_for_job, early)), protocols, alone.methods)
     settings = FirstAnswerJob(predicting, ReportJob(alone, protocols, []))
     inputs: Files = {"cohort": jobs.cohort, "fits": jobs.add_fits(early, protocols)}
     needs = Needs(3 + len(jobs.intake.roster.members) / 400, 600, 10)

@@ -1,6 +1,7 @@
 """One stage's jobs, as the functions of wildcards that its rule asks for."""
 
 import math
+import os
 import sys
 from collections.abc import Callable
 from difflib import get_close_matches
@@ -60,7 +61,8 @@ class RuleJobs:
 
     def _mem_mb(self, wildcards: Any, input: Any, attempt: int) -> int:
         needs = self._flow.needs_of(self._job(wildcards))
-        for_inputs = needs.per_input_megabyte * input.size_mb if needs.per_input_megabyte else 0
+        sized = filter(os.path.isfile, input) if needs.per_input_megabyte else ()  # all exist once the job is due
+        for_inputs = needs.per_input_megabyte * sum(map(os.path.getsize, sized)) / 1e6
         return math.ceil((_SPARE_MEGABYTES + 1.25 * needs.megabytes + for_inputs) * 2 ** (attempt - 1))
 
     def _runtime(self, wildcards: Any, threads: int, attempt: int) -> int:

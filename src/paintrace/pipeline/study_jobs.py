@@ -10,7 +10,7 @@ from paintrace.evaluation.folds import design_of, identity
 from paintrace.evaluation.intake import Intake
 from paintrace.evaluation.runner import Design, FitJob
 from paintrace.evaluation.splits import EXTERNAL, Protocol, held_out_sets, make_splits
-from paintrace.methods.base import Learner, Method, encode_part
+from paintrace.methods.base import Learner, Method, encode_for_job
 from paintrace.pipeline.data_jobs import DataJobs
 from paintrace.pipeline.plan import Files, Needs
 from paintrace.pipeline.planner import Lengths, Planner, label_of
@@ -60,7 +60,7 @@ class StudyJobs:
             design, label = design_of(method, protocol), "controls" if method.is_control else method.name
             for learner in method.learners():
                 family = families.setdefault((design, label, learner.features), {})
-                family[identity(design, encode_part(learner))] = learner
+                family[identity(design, encode_for_job(learner))] = learner
         return [
             path
             for (design, label, _), family in families.items()
@@ -89,7 +89,7 @@ class StudyJobs:
             megabytes = max(learner.megabytes(recordings, fmean(lengths.values())) for learner in learners)
             return Needs(START_SECONDS + seconds / parts, 300 + megabytes + 1e-5 * recordings * sets / parts)
 
-        inputs, encoded = self.inputs_of(learners) | {"cohort": self.cohort}, list(map(encode_part, learners))
+        inputs, encoded = self.inputs_of(learners) | {"cohort": self.cohort}, list(map(encode_for_job, learners))
         wildcards, modules = {"method": label_of(label)}, modules_of(learners)
         settings = [FitJob(design, encoded, part, parts) for part in range(parts)]
         return [

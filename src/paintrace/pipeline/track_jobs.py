@@ -27,7 +27,7 @@ class Effort(NamedTuple):
     megabytes: float
 
 
-class Clip(NamedTuple):
+class PlannedClip(NamedTuple):
     video: str
     wanted: Wanted
     landmarks: str  # relative to the results folder
@@ -46,7 +46,7 @@ class TrackJobs:
 
     def add(self, subject: Subject) -> Tracked:
         """Only a first source is tracked: a sheet may name the video beside the landmarks that were made from it."""
-        clips: dict[str, Clip] = {}
+        clips: dict[str, PlannedClip] = {}
         tracked = []
         for sample in subject.samples:
             first, *others = sample.sources
@@ -63,7 +63,7 @@ class TrackJobs:
         self._raw_files.save()
         self._efforts.save()
 
-    def _clip(self, video: str, sample: Sample, subject: Subject) -> Clip:
+    def _clip(self, video: str, sample: Sample, subject: Subject) -> PlannedClip:
         from paintrace.recordings.readers.formats.video import frames_wanted
 
         try:
@@ -73,9 +73,9 @@ class TrackJobs:
         content = self._raw_files.fingerprint([video])
         mark = digest(content, wanted, FACE_MODEL_SHA256, self._planner.code_digest("track", frozenset()))
         effort = self._efforts.answer(digest(content), mark, lambda: _effort(video, wanted))
-        return Clip(video, wanted, f"{SHARED}/landmarks/{mark}{LANDMARK_SUFFIX}", effort)
+        return PlannedClip(video, wanted, f"{SHARED}/landmarks/{mark}{LANDMARK_SUFFIX}", effort)
 
-    def _add_job(self, clips: list[Clip], subject: str) -> str:
+    def _add_job(self, clips: list[PlannedClip], subject: str) -> str:
         landmarks = [clip.landmarks for clip in clips]
         job = self._planner.add(
             "track",
@@ -100,8 +100,8 @@ def _effort(video: str, wanted: Wanted) -> Effort:
     return Effort(found.frames, found.seconds, found.memory_mb)
 
 
-def _batches(clips: list[Clip]) -> Iterator[list[Clip]]:
-    batch: list[Clip] = []
+def _batches(clips: list[PlannedClip]) -> Iterator[list[PlannedClip]]:
+    batch: list[PlannedClip] = []
     for clip in clips:
         if batch and sum(each.effort.seconds for each in [*batch, clip]) > JOB_SECONDS:
             yield batch

@@ -85,7 +85,7 @@ class _Traces:
         self._starts = self._ends - lengths
         self._owners = np.repeat(np.arange(len(outcomes)), lengths)
         self._order = np.argsort(self._frames[:, 0])
-        self._sorted = self._frames[self._order, 0]
+        self._first, self._second = (self._frames[self._order, direction] for direction in (0, 1))
 
     def holding(self, index: int) -> list[int]:
         """The other recordings in which this one's frames come in a row.
@@ -111,9 +111,10 @@ class _Traces:
         return found
 
     def _places_of(self, frame: np.ndarray, tolerance: np.float32) -> np.ndarray:
-        low = np.searchsorted(self._sorted, frame[0] - tolerance)
-        high = np.searchsorted(self._sorted, frame[0] + tolerance, side="right")
-        places = self._order[low:high]
+        low = np.searchsorted(self._first, frame[0] - tolerance)
+        high = np.searchsorted(self._first, frame[0] + tolerance, side="right")
+        # In a large study that leaves thousands. Their second numbers lie in a row, so those are quick to sift.
+        places = self._order[low + np.flatnonzero(np.abs(self._second[low:high] - frame[1]) <= tolerance)]
         return places[_sizes(self._frames[places] - frame) <= tolerance]
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from paintrace.errors import InputError
+from paintrace.recordings.forms import form_name
 from paintrace.recordings.layouts import BLENDSHAPES, MEDIAPIPE478, UNBC66
 from paintrace.recordings.outcome import Outcome, without_paths
 from paintrace.recordings.read import ReadJob, read_for_study
@@ -54,7 +55,7 @@ def _forecast(outcome: Outcome, video: str, sample: Sample, job: ReadJob) -> Out
         layout = form = BLENDSHAPES.name
     else:
         layout = UNBC66.name if job.common_points else MEDIAPIPE478.name
-        form = f"{layout} 3D" if job.features in ("3d", "mesh") else f"{layout} 2D"
+        form = form_name(layout, 2 if job.features == "2d" else 3)
     return replace(
         outcome,
         layout=layout,

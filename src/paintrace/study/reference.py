@@ -14,7 +14,7 @@ from paintrace.study.settings import Study
 INTRODUCTION = """# Configuration
 
 A study is one YAML file. Only `dataset` is needed, an unknown key is an error, and paths are relative to the
-file that names them. A list with one item can be written as that item. With several `--configfile`s the later
+file that names them. A list with one item can be written as that item. Of several study files the later
 ones win, and `--config` wins over all.
 
 | File | Study |

@@ -95,7 +95,7 @@ class Study(MethodSections, frozen=True, kw_only=True, forbid_unknown_fields=Tru
     calibration: Annotated[
         Calibration,
         Meta(
-            description="What `recommended` and the summary-statistics control measure a face from: all of that "
+            description="What `recommended` and the controls that use the face measure it from: all of that "
             "person's recordings (`subject`), or those marked in the sheet's `reference` column."
         ),
     ] = "none"

@@ -17,7 +17,7 @@ from paintrace.trajectories.regions import CustomRegions, used_points
 if TYPE_CHECKING:
     import pandas as pd
 
-SMOOTHING = 0.07  # seconds, against the tracker's jitter
+SMOOTHING_SECONDS = 0.07  # seconds, against the tracker's jitter
 HEAD_SMOOTHING = 0.1
 BLENDSHAPE_MILLIMETRES = 10  # about how far a whole blendshape moves the face
 ACTIONS = tuple(TITLES)
@@ -53,7 +53,7 @@ def curves_of(recording: Recording, regions: CustomRegions = None) -> ActionCurv
         values = _on_units(units, len(recording))
     else:
         raise InputError("The recording has no points, blendshapes or action units to measure actions on.")
-    values = smoothed(values, clock, SMOOTHING)
+    values = smoothed(values, clock, SMOOTHING_SECONDS)
     values[:, [region_of(measure, layout) is None for measure in MEASURES.values()]] = np.nan
     eyes_shut = without_brief_peaks(values[:, EYE_CLOSURE], clock, BLINK)
     index = np.nan_to_num(without_blinks(values, eyes_shut)) @ INDEX_VECTOR

@@ -24,7 +24,7 @@ from paintrace.trajectories.regions import CustomRegions
 
 WINCE, ACTION_LEVELS, SHAPE, RANGES, UNITS = "wince", "actions", "shape", "ranges", "units"
 HEAD, ACTION_UNITS = "head", "action_units"  # the parts that are no regions
-SMOOTHING = 0.1  # seconds, of points and action units; actions come smoothed
+SMOOTHING_SECONDS = 0.1  # seconds, of points and action units; actions come smoothed
 PEAK_SECONDS = 0.25
 REST = (0.1, 0.4)  # a curve is at rest in the frames between these quantiles
 # Movements smaller than these are the tracker's noise. They are added in quadrature.
@@ -80,7 +80,7 @@ def describe(recording: Recording, regions: CustomRegions = None) -> Description
     ranked = np.take_along_axis(lasting, order, axis=0)
     by_index = np.nan_to_num(lasting[order[:, ACTIONS.index(PAIN_INDEX)], :count])
     rough = _symmetric(curves.shape, curves.layout)
-    shape = smoothed(rough, clock, SMOOTHING)
+    shape = smoothed(rough, clock, SMOOTHING_SECONDS)
     actions = np.nan_to_num(curves.actions[:, :count])
     head, points = _movement(curves.head, clock, STILL_DEGREES), _movement(shape, clock, STILL_MILLIMETRES)
     # Logarithms, so that subtracting a person's baseline compares them by ratio.
@@ -154,7 +154,7 @@ def _symmetric(shape: np.ndarray, layout: Layout) -> np.ndarray:
 def _of_units(curves: ActionCurves) -> np.ndarray:
     statistics = np.full((3, len(UNIT_NAMES)), np.nan)
     if names := [name for name in UNIT_NAMES if name in curves.units]:
-        values = smoothed(np.column_stack([curves.units[name] for name in names]), curves.clock, SMOOTHING)
+        values = smoothed(np.column_stack([curves.units[name] for name in names]), curves.clock, SMOOTHING_SECONDS)
         found = values.mean(axis=0), values.std(axis=0), np.quantile(values, 0.95, axis=0)
         statistics[:, [UNIT_NAMES.index(name) for name in names]] = found
     return statistics.ravel()

@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from paintrace.video.tracker import Tracker
 
 
-class Outcome(NamedTuple):
+class Tracking(NamedTuple):
     """What became of one clip. If neither is set, its landmark file was there already."""
 
     is_new: bool = False
@@ -70,7 +70,7 @@ def _clips_under(path: Path) -> list[Path]:
     return [clip for each in inside if not (each.is_symlink() and each.is_dir()) for clip in _clips_under(each)]
 
 
-def track_all(outputs: dict[Path, Path], image_fps: float | None, cores: int) -> list[Outcome]:
+def track_all(outputs: dict[Path, Path], image_fps: float | None, cores: int) -> list[Tracking]:
     """Track each clip into its output, one to a core."""
     tasks = [(clip, image_fps, output) for clip, output in outputs.items()]
     workers = min(cores, len(outputs))
@@ -87,13 +87,13 @@ def track_all(outputs: dict[Path, Path], image_fps: float | None, cores: int) ->
             pool.shutdown(cancel_futures=True)
 
 
-def _outcome(clip: Path, image_fps: float | None, output: Path) -> Outcome:
+def _outcome(clip: Path, image_fps: float | None, output: Path) -> Tracking:
     try:
         is_new = _keep(clip, image_fps, output)
         _copy_trims(clip, output)
     except InputError as error:
-        return Outcome(problem=str(error))
-    return Outcome(is_new=is_new)
+        return Tracking(problem=str(error))
+    return Tracking(is_new=is_new)
 
 
 def _copy_trims(clip: Path, output: Path) -> None:

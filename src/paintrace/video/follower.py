@@ -9,7 +9,7 @@ import numpy as np
 from paintrace.recordings.people import People, places_of
 from paintrace.video.detector import Detector, tiles, whole
 from paintrace.video.likeness import Likeness
-from paintrace.video.mesh import Face, Mesh
+from paintrace.video.mesh import FittedFace, Mesh
 from paintrace.video.picture import Picture, Square
 
 _MOST_FACES = 6  # the largest ones
@@ -21,7 +21,7 @@ _SAME_FACE = 0.25  # of a square's side: two centres nearer than this are one fa
 
 @dataclass(frozen=True)
 class _Sighting:
-    face: Face
+    face: FittedFace
     time: float
 
 

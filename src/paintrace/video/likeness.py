@@ -4,7 +4,7 @@ from collections import deque
 
 import numpy as np
 
-from paintrace.video.mesh import MARGIN, Face
+from paintrace.video.mesh import MARGIN, FittedFace
 from paintrace.video.picture import Picture
 
 _CELLS, _PIXELS_PER_CELL = 24, 4
@@ -18,15 +18,15 @@ class Likeness:
     def __init__(self) -> None:
         self._thumbnails: deque[np.ndarray] = deque(maxlen=_MOST_REMEMBERED)
 
-    def remember(self, picture: Picture, face: Face) -> None:
+    def remember(self, picture: Picture, face: FittedFace) -> None:
         self._thumbnails.append(_thumbnail(picture, face))
 
-    def fits(self, picture: Picture, face: Face) -> bool:
+    def fits(self, picture: Picture, face: FittedFace) -> bool:
         thumbnail = _thumbnail(picture, face)
         return any(thumbnail @ earlier >= _LEAST_CORRELATION for earlier in self._thumbnails)
 
 
-def _thumbnail(picture: Picture, face: Face) -> np.ndarray:
+def _thumbnail(picture: Picture, face: FittedFace) -> np.ndarray:
     """The upright face, with zero mean and unit length, so that a product of two is their correlation."""
     pixels = np.empty((_CELLS * _PIXELS_PER_CELL, _CELLS * _PIXELS_PER_CELL, 3), np.float32)
     picture.cut(face.square._replace(side=face.square.side / MARGIN), pixels)

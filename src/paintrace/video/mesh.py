@@ -18,7 +18,7 @@ _SURE = 12.0  # a face that is fitted upside down still counts as present, but w
 
 
 @dataclass(frozen=True)
-class Face:
+class FittedFace:
     points: np.ndarray  # (478, 3), in pixels of the upright picture, with z away from the camera
     square: Square  # around the points, where the next frame is cut
     presence: float  # how sure the network is that this is a face, as a logit
@@ -30,7 +30,7 @@ class Mesh:
     def __init__(self, face_model: Path) -> None:
         self._network = Network(face_model, "face_landmarks_detector.tflite")
 
-    def settle(self, picture: Picture, square: Square) -> Face | None:
+    def settle(self, picture: Picture, square: Square) -> FittedFace | None:
         """Fit a newly detected face. The detector's square is not the points' own, and one fit would jump."""
         face = self._fit_until_settled(picture, square)
         if face is None or face.presence >= _SURE:
@@ -38,14 +38,14 @@ class Mesh:
         turned = self._fit_until_settled(picture, square._replace(angle=face.square.angle + math.pi))
         return turned if turned and turned.presence >= _SURE else face
 
-    def follow(self, picture: Picture, last: Face) -> Face | None:
+    def follow(self, picture: Picture, last: FittedFace) -> FittedFace | None:
         """Fit a face of the frame before: once, unless it moved fast."""
         face = self._fit(picture, last.square)
         if face and _move(last.square, face.square) > _FAST:
             return self._fit_until_settled(picture, face.square)
         return face
 
-    def _fit_until_settled(self, picture: Picture, square: Square) -> Face | None:
+    def _fit_until_settled(self, picture: Picture, square: Square) -> FittedFace | None:
         for _ in range(_MOST_FITS):
             face = self._fit(picture, square)
             if face is None or _move(square, face.square) < _SETTLED:
@@ -53,7 +53,7 @@ class Mesh:
             square = face.square
         return face
 
-    def _fit(self, picture: Picture, square: Square) -> Face | None:
+    def _fit(self, picture: Picture, square: Square) -> FittedFace | None:
         picture.cut(square, self._network.input)
         in_cut, presence, _ = self._network.run()
         if not presence.item() > 0:
@@ -65,7 +65,7 @@ class Mesh:
         left, right, top, bottom = float(x.min()), float(x.max()), float(y.min()), float(y.max())
         angle = math.atan2(y[_LEFT_EYE_CORNER] - y[_RIGHT_EYE_CORNER], x[_LEFT_EYE_CORNER] - x[_RIGHT_EYE_CORNER])
         around = Square((left + right) / 2, (top + bottom) / 2, MARGIN * max(right - left, bottom - top), angle)
-        return Face(np.stack([x, y, z], axis=1, dtype=np.float32), around, presence.item())
+        return FittedFace(np.stack([x, y, z], axis=1, dtype=np.float32), around, presence.item())
 
 
 def _move(old: Square, new: Square) -> float:

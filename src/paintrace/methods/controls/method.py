@@ -88,7 +88,7 @@ class Control(Method, frozen=True, kw_only=True):
         return self.learner.kind
 
     @property
-    def calibrated(self) -> str:
+    def calibration(self) -> str:
         return "none" if isinstance(self.learner, Faceless) else self.learner.calibration
 
     def learners(self) -> list[Learner]:

@@ -10,7 +10,7 @@ from paintrace.files.csv_files import write_csv
 from paintrace.files.storage import PathLike
 from paintrace.kernel.blocks import Kernels
 from paintrace.kernel.similarity import distances_of, similarities
-from paintrace.methods.base import Encoded, decode_part
+from paintrace.methods.base import Encoded, decode_in_job
 from paintrace.methods.gram.method import KernelSVRs
 
 MOST_RECORDINGS = 1500  # evenly spread; a larger matrix's least eigenvalue can only be lower
@@ -39,7 +39,7 @@ def write_health(job: list[Encoded], cohort: PathLike, blocks: Sequence[PathLike
     members = cohort_and_labels(roster)[0]
     members = members.subset(np.arange(0, len(members), math.ceil(len(members) / MOST_RECORDINGS)))
     pairs, rows = np.triu_indices(len(members), 1), []
-    learners: list[KernelSVRs] = [decode_part(encoded) for encoded in job]
+    learners: list[KernelSVRs] = [decode_in_job(encoded) for encoded in job]
     steps = {learner.spec.step for learner in learners}
     few = np.arange(0, len(members), math.ceil(len(members) / LENGTH_SAMPLE))
     among = np.triu_indices(len(few), 1)

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from paintrace.methods.base import encode_part
+from paintrace.methods.base import encode_for_job
 from paintrace.methods.gram.build import methods_of
 from paintrace.methods.gram.matrix import MatrixJob
 from paintrace.methods.gram.method import GramGAK
@@ -21,7 +21,9 @@ def add_jobs(jobs: "StudyJobs", method: GramGAK) -> None:
 
     specs = dict.fromkeys(learner.spec for learner in method.grid)
     inputs: Files = {"cohort": jobs.cohort, "blocks": [path for spec in specs for path in jobs.data.blocks(spec)]}
-    jobs.results.update(jobs.planner.add("health", list(map(encode_part, method.grid)), inputs, Needs(3, 600)).outputs)
+    jobs.results.update(
+        jobs.planner.add("health", list(map(encode_for_job, method.grid)), inputs, Needs(3, 600)).outputs
+    )
     if any("timings" in table.needs for table in tables_of(jobs.study)):
         inputs = {"cohort": jobs.cohort, "trajectories": jobs.trajectories()}
         jobs.results.update(jobs.planner.add("timings", None, inputs, _timing_needs).outputs)

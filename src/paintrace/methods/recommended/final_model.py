@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from paintrace.evaluation.cohort import cohort_and_labels, load_roster, to_model_scale
 from paintrace.files.storage import PathLike
-from paintrace.methods.base import Encoded, decode_part
+from paintrace.methods.base import Encoded, decode_in_job
 from paintrace.methods.recommended.about import About
 from paintrace.methods.recommended.action_model import VERSION, Labelled, train_model
 from paintrace.methods.recommended.method import Recommended
@@ -23,7 +23,7 @@ class ModelJob(Struct, frozen=True):
 
 
 def write_model(job: ModelJob, cohort: PathLike, trajectories: Sequence[PathLike], model: PathLike) -> None:
-    roster, method = load_roster(cohort), decode_part(job.method)
+    roster, method = load_roster(cohort), decode_in_job(job.method)
     assert isinstance(method, Recommended)
     by_subject, layout = load_descriptions(trajectories, method.features)
     everyone, labels = cohort_and_labels(roster)

@@ -3,7 +3,7 @@
 from statistics import fmean
 from typing import TYPE_CHECKING
 
-from paintrace.methods.base import encode_part
+from paintrace.methods.base import encode_for_job
 from paintrace.methods.recommended.method import Recommended
 from paintrace.pipeline.plan import Needs
 from paintrace.pipeline.planner import Lengths
@@ -20,5 +20,5 @@ def add_jobs(jobs: "StudyJobs", method: Recommended) -> None:
 
     learners, study = method.learners(), jobs.study
     inputs = jobs.inputs_of(learners) | {"cohort": jobs.cohort}
-    settings = ModelJob(encode_part(method), study.regions, study.dataset.reading)
+    settings = ModelJob(encode_for_job(method), study.regions, study.dataset.reading)
     jobs.results.update(jobs.planner.add("model", settings, inputs, needs).outputs)

@@ -53,7 +53,7 @@ class Recommended(Method, frozen=True, kw_only=True):
     inner_folds = 9
 
     @property
-    def calibrated(self) -> str:
+    def calibration(self) -> str:
         return self.ridges.inputs.calibration
 
     def learners(self) -> list[Learner]:

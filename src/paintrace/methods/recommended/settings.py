@@ -4,7 +4,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-_NO_EFFECT = Meta(description="Has no effect: the fit is exact, and its cost is linear, at any size.")
+_NO_EFFECT = Meta(description="Has no effect, and is kept so that older studies open. The fit is exact at any size.")
 
 
 class RecommendedSettings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):

@@ -1,4 +1,4 @@
-"""Late fusion's weights (eq. 14), as an overall gain and each region's share."""
+"""Late fusion's weights (eq. 14), as an overall factor and each region's share."""
 
 from paintrace.evaluation.keys import Row
 from paintrace.methods.gram.report import is_unbc_vas, published
@@ -8,7 +8,7 @@ from paintrace.report.weighting import Weighting, chosen_parts, over_folds
 
 _GAIN_NOTE = (
     "Late fusion averages weighted regions, so a mean weight below 1 shrinks every prediction: that is the "
-    "overall gain, and it says nothing about any region. A region's MAE is that of the region alone."
+    "overall factor, and it says nothing about any region. A region's MAE is that of the region alone."
 )
 
 
@@ -23,7 +23,7 @@ def weighting(results: Results, protocol: str) -> Weighting:
         scored(region) | {"name": region} | over_folds("weight", weights[region]) | over_folds("share", shares[region])
         for region in weights
     ]
-    fused = scored("late_fusion") | {"name": "Late fusion: overall gain"} | over_folds("weight", weights.mean(axis=1))
+    fused = scored("late_fusion") | {"name": "Late fusion: overall factor"} | over_folds("weight", weights.mean(axis=1))
     notes = [_GAIN_NOTE, setting_note(results)] if fixed(results) else [_GAIN_NOTE]
     if is_unbc_vas(results.study) and not results.study.regions:
         total = sum(published.WEIGHTS.values())

@@ -1,12 +1,13 @@
 """paintrace's own landmark files, which tracking writes."""
 
 import io
-from zipfile import BadZipFile, ZipFile
+from zipfile import ZipFile
 
 import msgspec
 import numpy as np
 
 from paintrace.errors import InputError
+from paintrace.files.damage import NPZ_FAULTS
 from paintrace.recordings.readers import limits
 from paintrace.recordings.readers.source import Source
 from paintrace.recordings.readers.track import Format, Request, Track
@@ -51,7 +52,7 @@ def _load(source: Source) -> Landmarks:
             return Landmarks(header, arrays["numbers"], arrays.get("times"), arrays["points"], arrays["damaged"])
     except InputError:
         raise
-    except (KeyError, ValueError, msgspec.DecodeError, BadZipFile):
+    except NPZ_FAULTS:
         raise InputError(_NOT_ONE) from None
 
 
