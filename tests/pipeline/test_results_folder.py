@@ -57,6 +57,15 @@ def test_outdated_results_outlast_repeated_failures(tmp_path, rows):
     assert not (results / "test/previous").exists()
 
 
+@pytest.mark.parametrize("put_back", [shutil.move, shutil.copy])
+def test_a_result_that_is_put_back_by_hand_is_still_outdated(tmp_path, rows, put_back):
+    finished(tmp_path, rows)
+    study, results = write_study(tmp_path, rows[2:]), tmp_path / "results"
+    pretend(start_study(study, results), results, "second", ["quality"])
+    put_back(results / "test/previous/model.npz", results / "test")
+    assert plan_run(load_study([study]), results).start.outdated == ["test/model.npz"]
+
+
 def test_the_start_says_where_results_went(tmp_path, rows):
     finished(tmp_path, rows)
     notices = []

@@ -12,14 +12,16 @@ import argparse
 import sys
 
 from paintrace.cli.inputs_option import add_inputs, columns_of_sheet
-from paintrace.cli.options import add_reading, reading_keys
+from paintrace.cli.options import add_cores, add_reading, reading_keys
 from paintrace.cli.outputs import require_replaceable
+from paintrace.numerics.cores import usable_cores
 
 ACTIONS_HEADER = rb"sequence,subject,time,brow_lowering,brow_knitting,"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_inputs(parser)
+    add_cores(parser)
     add_reading(parser)
 
 
@@ -32,6 +34,6 @@ def execute(arguments: argparse.Namespace) -> None:
     if arguments.output:
         sources = [source for sample in samples for source in sample.sources]
         require_replaceable(arguments.output, [*arguments.inputs, *sources], "a table of actions", ACTIONS_HEADER)
-    pieces, notes = action_table(samples, **reading_keys(arguments))
+    pieces, notes = action_table(samples, arguments.cores or usable_cores(), **reading_keys(arguments))
     write_table(arguments.output, pieces, "the actions", private=True)
     sys.stderr.writelines(f"{note}\n" for note in notes)

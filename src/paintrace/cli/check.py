@@ -9,13 +9,13 @@ example:
 
 import argparse
 
-from paintrace.cli.options import add_study, count
+from paintrace.cli.options import add_cores, add_study
 from paintrace.numerics.cores import usable_cores
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_study(parser)
-    parser.add_argument("-c", "--cores", type=count, metavar="N", help="how many cores to read on (default: all)")
+    add_cores(parser)
 
 
 def execute(arguments: argparse.Namespace) -> None:

@@ -37,6 +37,10 @@ def add_study(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("study", metavar="STUDY", type=study_file, help=f"a study file, or a folder with {STUDY_NAME}")
 
 
+def add_cores(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("-c", "--cores", type=count, metavar="N", help="how many cores to use (default: all allowed)")
+
+
 def add_reading(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("for files that do not say")
     group.add_argument("--fps", type=positive, help="the frame rate of files without times")

@@ -15,7 +15,7 @@ import sys
 from collections.abc import Iterator, Mapping, Sequence
 
 from paintrace.cli.inputs_option import add_inputs, columns_of_sheet
-from paintrace.cli.options import add_reading, count, positive, reading_keys
+from paintrace.cli.options import add_cores, add_reading, positive, reading_keys
 from paintrace.cli.outputs import require_replaceable
 from paintrace.errors import some_of
 from paintrace.numerics.cores import usable_cores
@@ -33,7 +33,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="SECONDS",
         help="give a row for each window (default: for very long recordings)",
     )
-    parser.add_argument("-c", "--cores", type=count, metavar="N", help="how many cores to score on (default: all)")
+    add_cores(parser)
     add_reading(parser)
 
 

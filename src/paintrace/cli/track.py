@@ -12,7 +12,7 @@ example:
 import argparse
 from pathlib import Path
 
-from paintrace.cli.options import count, positive
+from paintrace.cli.options import add_cores, positive
 from paintrace.cli.outputs import require_replaceable
 from paintrace.errors import InputError, raise_problems
 from paintrace.numerics.cores import usable_cores
@@ -27,7 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("-o", "--output", type=Path, required=True, metavar="FOLDER", help="where to write")
     parser.add_argument("--fps", type=positive, help="the frame rate of folders of images, which hold no times")
-    parser.add_argument("-c", "--cores", type=count, metavar="N", help="how many cores to track on (default: all)")
+    add_cores(parser)
 
 
 def execute(arguments: argparse.Namespace) -> None:

@@ -4,7 +4,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from paintrace.pipeline.ledger import Ledger
-from paintrace.pipeline.plan import Plan
+from paintrace.pipeline.plan import Plan, flat
 
 # What a run made before it failed must not displace the last whole set of results.
 _UNFINISHED = "unfinished"
@@ -18,6 +18,12 @@ class Previous:
 
     def __bool__(self) -> bool:
         return bool(self._ledger.paths)
+
+    def put_back(self, plan: Plan) -> set[str]:
+        """Results that somebody has moved or copied back from here. They lack the log of a job that made them anew."""
+        results = self._study_folder.parent
+        unmade = [path for job in plan.all_jobs() if not (results / job.log).exists() for path in flat(job.outputs)]
+        return {path for path in unmade if path.removeprefix(f"{plan.name}/") in self._ledger.paths}
 
     def take_in(self, outdated: list[Path]) -> None:
         places = {}

@@ -56,6 +56,8 @@ def _outdated_results(results: Path, plan: Plan, saved: Plan | None, inherited: 
     if saved:
         known = saved.results()
         candidates = {path for path in known.keys() | planned.keys() if known.get(path) != planned.get(path)}
+        if previous := Previous(results, plan.name):
+            candidates |= previous.put_back(saved)
     else:
         single = [stage for stage in STAGES.values() if not stage.wildcards]
         possible = {pattern.format(study=plan.name) for stage in single for pattern in stage.outputs.values()}

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from paintrace.files.storage import write_text
 from paintrace.pipeline.ownership import record_owner
-from paintrace.pipeline.plan import Plan, plan_path, saved_plans
+from paintrace.pipeline.plan import Plan, flat, plan_path, saved_plans
 from paintrace.pipeline.previous import Previous
 from paintrace.pipeline.stages import SHARED
 from paintrace.pipeline.tidying import ledger_of, partial_files
@@ -44,6 +44,9 @@ def start_run(start: Start, results: Path) -> str:
     previous = Previous(results, plan.name)
     outdated = [results / path for path in start.outdated if (results / path).is_file()]
     previous.take_in(outdated)
+    for job in plan.all_jobs():
+        if not set(start.outdated).isdisjoint(flat(job.outputs)):
+            (results / job.log).unlink(missing_ok=True)
     write_text(plan_path(results, plan.name), msgspec.json.encode(plan).decode(), private=True)
     ledger.add([*plan.files(), started_mark(start.token)])
     if not outdated:

@@ -52,7 +52,7 @@ def score_samples(
         Score windows of this many seconds. Without it, only a recording far longer than those in training is cut, into
         windows of their typical length.
     threads : int, default=1
-        How many threads to score on.
+        How many threads to track, read and score on.
     **reading
         Keys of a study's `dataset.reading`, in place of the model's. `fps` is the rate of files without times.
 
@@ -89,11 +89,13 @@ def score_samples(
     for sample in samples:
         by_subject.setdefault(sample.sequence if model.calibration == "none" else sample.subject, []).append(sample)
     job = ReadJob([], model.about.features, replace(model.about.reading, **reading), fps=model.about.fps)
+    groups = list(by_subject.values())
     rows: dict[str, list[Row]] = {}
     problems: list[str] = []
-    with thread_map(threads) as parallel_map:
-        for own in progress(list(by_subject.values()), "scoring"):  # one person's recordings are in memory at a time
-            scored, found = _score_subject(model, own, references, job, window, parallel_map)
+    with thread_map(threads) as parallel_map:  # each thread holds one subject's recordings at a time
+        over_subjects, within_one = (parallel_map, map) if len(groups) >= threads else (map, parallel_map)
+        results = over_subjects(lambda own: _score_subject(model, own, references, job, window, within_one), groups)
+        for scored, found in progress(results, "scoring", len(groups)):
             rows |= scored
             problems += found
     raise_problems(problems)

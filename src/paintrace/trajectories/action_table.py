@@ -1,6 +1,7 @@
 """The table that `paintrace actions` writes: a row for each frame of each recording."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,6 +10,7 @@ from paintrace.datasets import marked_simulated
 from paintrace.errors import InputError, raise_problems
 from paintrace.files.csv_files import csv_text
 from paintrace.files.progress import progress
+from paintrace.numerics.threads import thread_map
 from paintrace.recordings.readers import read_sample
 from paintrace.recordings.sample import Sample
 from paintrace.study.data import Reading
@@ -21,23 +23,27 @@ FRAMES_AT_ONCE = 10_000  # that are turned into text
 class Measured(NamedTuple):
     sample: Sample
     columns: dict[str, np.ndarray]
+    notes: list[str]
 
 
-def action_table(samples: Sequence[Sample], **reading: Any) -> tuple[Iterator[str], list[str]]:
+def action_table(samples: Sequence[Sample], threads: int = 1, **reading: Any) -> tuple[Iterator[str], list[str]]:
     """The CSV's text in pieces, and notes on how the recordings were read. All are read before any text is made."""
-    measured, notes, problems = [], [], []
-    for sample in progress(samples, "measuring"):
-        try:
-            recording = read_sample(sample, "auto", Reading(**reading), own_rate=True)
-        except InputError as error:
-            problems.append(str(error))
-            continue
-        notes += [f"{sample.sequence}: {note}" for note in recording.notes]
-        if not recording.timed:
-            notes.append(f"{sample.sequence} has no times. If its frame rate is not {recording.fps:g}, give `--fps`.")
-        measured.append(Measured(sample, {"time": recording.times} | action_columns(recording)))
-    raise_problems(problems)
-    return _pieces(measured), notes
+    with thread_map(threads) as parallel_map:
+        found = parallel_map(partial(_measure, reading=Reading(**reading)), samples)
+        results = list(progress(found, "measuring", len(samples)))
+    raise_problems([str(result) for result in results if isinstance(result, InputError)])
+    return _pieces(results), [note for result in results for note in result.notes]
+
+
+def _measure(sample: Sample, reading: Reading) -> Measured | InputError:
+    try:
+        recording = read_sample(sample, "auto", reading, own_rate=True)
+    except InputError as error:
+        return error
+    notes = [f"{sample.sequence}: {note}" for note in recording.notes]
+    if not recording.timed:
+        notes.append(f"{sample.sequence} has no times. If its frame rate is not {recording.fps:g}, give `--fps`.")
+    return Measured(sample, {"time": recording.times} | action_columns(recording), notes)
 
 
 def _pieces(measured: list[Measured]) -> Iterator[str]:
@@ -45,7 +51,7 @@ def _pieces(measured: list[Measured]) -> Iterator[str]:
     header = ["sequence", "subject", *names, "simulated"]
     first_line = csv_text(header, [])
     yield first_line
-    for sample, columns in measured:
+    for sample, columns, _ in measured:
         shared = {"sequence": sample.sequence, "subject": sample.subject, "simulated": marked_simulated(sample.sources)}
         values = np.column_stack(list(columns.values())).round(DECIMALS)
         for start in range(0, len(values), FRAMES_AT_ONCE):
