@@ -76,7 +76,7 @@ def test_videos_are_judged_by_their_headers(paintrace, tmp_path, shared_data, fa
     clips = sorted((shared_data / "video" / "clips").iterdir())[:3]
     rows = [{"subject": f"p{i}", "path": clip, "pain": i, "end": 2} for i, clip in enumerate(clips)]
     out = paintrace("check", write_study(tmp_path, rows), "-c", 1)[1]
-    assert "180 of mediapipe478 2D at 30 a second" in out
+    assert "180 of mediapipe478 3D at 30 a second" in out
     assert "Videos:      3, of 0.1 min" in out
     (tmp_path / "note.mp4").write_text("no video")
     shutil.copy(clips[0], tmp_path / "copy.mpg")
