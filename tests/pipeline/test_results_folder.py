@@ -38,6 +38,10 @@ def finished(folder, rows, text="first", **keys):
     return plan
 
 
+def outputs_of(plan, stage):
+    return [job.output for job in plan.jobs[stage].values()]
+
+
 def texts(folder):
     return {path.relative_to(folder).as_posix(): path.read_text() for path in stamps(folder) if path.name[0] != "."}
 
@@ -109,18 +113,18 @@ def test_tidying_spares_what_another_study_uses_or_is_writing(tmp_path, rows):
     results = tmp_path / "results"
     first = finished(tmp_path, rows, name="first", gram_gak={"sigma": 0.5, "lambda": 100, "sampling": 1})
     second = start_study(write_study(tmp_path, rows, name="second"), results)
-    block = results / second.outputs_of("kernel")[0]
+    block = results / outputs_of(second, "kernel")[0]
     block.parent.mkdir(parents=True, exist_ok=True)
     (writing := block.with_name(f".partial-0123abcd-{block.name}")).touch()
 
     finished(tmp_path, rows[2:], name="first")
     assert writing.exists()
-    assert all((results / path).exists() for path in first.outputs_of("read"))
-    assert not any((results / path).exists() for path in set(first.outputs_of("kernel")) - second.files())
+    assert all((results / path).exists() for path in outputs_of(first, "read"))
+    assert not any((results / path).exists() for path in set(outputs_of(first, "kernel")) - second.files())
 
     shutil.rmtree(results / "second")
     tidy(results, "first")
-    assert not writing.exists() and not (results / first.outputs_of("read")[0]).exists()
+    assert not writing.exists() and not (results / outputs_of(first, "read")[0]).exists()
 
 
 def test_without_its_plan_no_result_counts_as_current(tmp_path, rows):

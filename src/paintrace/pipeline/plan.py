@@ -70,9 +70,6 @@ class Plan(Struct):
                 found.append(job)
         return found[::-1]
 
-    def outputs_of(self, stage: str) -> list[str]:
-        return [path for job in self.jobs.get(stage, {}).values() for path in flat(job.outputs)]
-
     def files(self) -> set[str]:
         """All that it writes or waits for."""
         return {path for job in self.all_jobs() for path in [*job.written, job.log, *job.after]}

@@ -35,7 +35,8 @@ def _source_digest(target: str, python_path: Sequence[str]) -> str:
     while True:
         code = Code(folders, packages=None)
         files, libraries = _reach(code, module, python_path)
-        libraries |= set() if code.file_of(top) else {top}
+        if not code.file_of(top):
+            libraries.add(top)
         # An editable install, or a package that was copied in by hand, lies where no folder so far leads.
         further = {_folder_of(library) for library in libraries if not _releases(library)} - {None, *folders}
         if not further:
@@ -54,7 +55,7 @@ def _reach(code: Code, module: str, python_path: Sequence[str]) -> tuple[set[Pat
     while True:
         reached, libraries = code.reach(files)
         packages = {file.parent for file in reached if file.with_name("__init__.py").exists()}
-        packages = {folder for folder in packages if not any(part == "paintrace" for part in _package_path(folder))}
+        packages = {folder for folder in packages if "paintrace" not in _package_path(folder)}
         reached.update(file for package in packages for file in package.glob("*.py"))
         reached.update(file for package in packages for file in package.parent.glob("__init__.py"))
         if reached == files:
@@ -73,6 +74,7 @@ def _holds_libraries(folder: str) -> bool:
     return any(map(Path(folder).is_relative_to, places)) or Path(folder).name in ("site-packages", "dist-packages")
 
 
+@cache
 def _releases(library: str) -> list[str]:
     """The list of files and checksums of each distribution that has installed it. An editable one installs none."""
     records = [
