@@ -7,6 +7,7 @@ import shutil
 import signal
 import subprocess
 import sys
+from base64 import urlsafe_b64encode
 from pathlib import Path
 
 import pytest
@@ -58,6 +59,42 @@ def test_a_run_killed_in_the_middle_of_writing_resumes(study, expected, tmp_path
     assert not list(tmp_path.glob("results/**/.partial-*"))
     assert (tmp_path / "results/_shared").stat().st_mode & 0o077 == 0
     assert list(tmp_path.glob("results/_shared/logs/kernel-*.log"))
+
+
+def mark_as_cut_short(folder, path):
+    """Snakemake's mark on the output of a job whose end it did not see."""
+    (folder / ".snakemake/incomplete").mkdir(parents=True, exist_ok=True)
+    name = urlsafe_b64encode(str(path.relative_to(folder)).encode()).decode()
+    (folder / ".snakemake/incomplete" / name).write_text('{"external_jobid": null}')
+
+
+def planned_rules(study, folder, *flags, target="all"):
+    output = run(command(study, "--dry-run", *flags, target=target), folder)
+    return set(re.findall(r"^(?:local)?rule (\w+):", output, re.MULTILINE))
+
+
+@pytest.mark.parametrize(
+    ("last_stage", "cut_short", "rule"),
+    [("read", "recordings/*", "read"), ("kernel", "kernels/*/*", "kernel"), ("predict", "recordings/*", "read")],
+)
+def test_a_run_stopped_just_after_a_job_wrote_its_file_goes_on_to_the_end(study, tmp_path, last_stage, cut_short, rule):
+    run_study(study, tmp_path / "results", until=last_stage)
+    rest = planned_rules(study, tmp_path)
+    mark_as_cut_short(tmp_path, min(tmp_path.glob(f"results/_shared/{cut_short}")))
+    assert {"metrics", "report", "finish"} <= rest
+    assert planned_rules(study, tmp_path) == rest | {rule}
+
+
+def test_after_a_whole_run_a_forced_job_hides_no_other(study, tmp_path):
+    run_study(study, tmp_path / "results")
+    assert planned_rules(study, tmp_path) == set()
+    forced = planned_rules(study, tmp_path, "--forcerun", "predict")
+    assert {"predict", "metrics", "report"} <= forced and not {"read", "kernel", "fit"} & forced
+
+    for block in tmp_path.glob(BLOCKS):
+        mark_as_cut_short(tmp_path, block)
+    matrix = "results/tiny/kernels/mouth/lambda100_sigma0.7_sampling0.5.npz"
+    assert planned_rules(study, tmp_path, target=matrix) == {"start", "kernel", "kernel_matrix"}
 
 
 def test_a_run_that_fills_the_disk_says_so_and_resumes(study, expected, tmp_path):

@@ -121,8 +121,8 @@ rule metrics:
     """Errors with intervals over subjects, and paired comparisons."""
     input:
         cohort=flow["metrics"].input("cohort"),
-        predictions=ancient("<results>/<study>/predictions.csv"),
-        variants=ancient("<results>/<study>/variants.csv"),
+        predictions=flow["metrics"].file("<results>/<study>/predictions.csv"),
+        variants=flow["metrics"].file("<results>/<study>/variants.csv"),
         after=flow["metrics"].after,
     output:
         metrics="<results>/<study>/metrics.csv",

@@ -4,6 +4,7 @@ rule start:
         start=flow.start_file,
     output:
         started=touch(f"<results>/_shared/started/{flow.token}"),
+        overdue=touch(flow.overdue_file),
     log:
         "<results>/<study>/logs/start.log",
     retries: 0

@@ -32,6 +32,11 @@ class Host:
         """Known only once the Snakefile has been read."""
         return self._workflow.non_local_exec
 
+    @property
+    def forces_rules(self) -> bool:
+        """Whether `--forcerun` names any. Known only once the Snakefile has been read."""
+        return bool(self._workflow.dag_settings.forcerun)
+
     def limit_resource(self, name: str, amount: int) -> None:
         """As `--resources` does, unless that names it. A profile's list would be lost to any such flag."""
         if name not in self._workflow.global_resources:

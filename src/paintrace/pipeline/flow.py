@@ -1,5 +1,6 @@
 """The study that a Snakefile runs: its plan, as the rules ask for it."""
 
+import os
 import sys
 import tempfile
 from collections.abc import Iterator
@@ -21,6 +22,8 @@ from paintrace.pipeline.run import Run, plan_run
 from paintrace.pipeline.tidying import tidy
 from paintrace.recordings.stored import load_outcomes
 from paintrace.shipped import shipped
+
+_LONG_AGO = 1e9  # seconds since 1970
 
 
 @contextmanager
@@ -49,6 +52,7 @@ class Flow:
             self.plan = self._run.start.plan if self._run else _saved_plan(host.results, self.study.name)
         self.token = self._run.start.token if self._run else "none"
         self._scratch = tempfile.TemporaryDirectory(prefix="paintrace-")
+        self.overdue_file = Path(self._scratch.name, "overdue")
         self._rule_jobs = cache(lambda stage: RuleJobs(self, stage))
         host.quote_python()
         host.limit_resource("turns", 1)
@@ -67,11 +71,13 @@ class Flow:
         return self._run is not None and self._run.is_due
 
     def start_file(self, wildcards: Any) -> Any:
-        """The first job's input. It is newer than any result, which makes Snakemake run that job, unless ancient."""
+        """The first job's input. It is newer than `overdue_file`, an output, so that job runs unless this is ancient."""
         assert self._run is not None
         path = Path(self._scratch.name, "start.json")
         if not path.exists():
             path.write_bytes(msgspec.json.encode(self._run.start))
+            self.overdue_file.touch()
+            os.utime(self.overdue_file, (_LONG_AGO, _LONG_AGO))
         return str(path) if self._run.is_due else ancient(str(path))
 
     # These params hold paths. Naming `input` keeps Snakemake from recording them, and from rerunning jobs after a move.

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from paintrace.pipeline.adapter import RESULTS, ancient
 from paintrace.pipeline.job import MESSAGE_START
 from paintrace.pipeline.plan import Job, as_list, job_key
+from paintrace.pipeline.starting import started_mark
 
 if TYPE_CHECKING:
     from paintrace.pipeline.flow import Flow
@@ -29,12 +30,27 @@ class RuleJobs:
         self._jobs = flow.plan.jobs.get(stage, {})
 
     def input(self, name: str) -> Callable[[Any], Any]:
-        """Digests say what is outdated, so inputs are `ancient`: a copied results folder may have any times."""
-        return lambda wildcards: ancient(placed(self._job(wildcards).inputs.get(name, [])))
+        """The job's inputs of this name in the plan."""
+        return lambda wildcards: self._as_input(placed(self._job(wildcards).inputs.get(name, [])), wildcards)
+
+    def file(self, path: str) -> Callable[[Any], Any]:
+        """An input whose path the rule can spell out."""
+        return lambda wildcards: self._as_input(path, wildcards)
 
     def after(self, wildcards: Any) -> Any:
         """What the job only waits for: the start of the run, and the check."""
-        return ancient(placed(self._job(wildcards).after))
+        paths = placed(self._job(wildcards).after)
+        return ancient(paths) if self._is_finished(wildcards) else paths
+
+    def _as_input(self, paths: str | list[str], wildcards: Any) -> Any:
+        """A finished job's inputs are `ancient`: digests say what is outdated, and a copied folder may have any times.
+
+        When Snakemake forces a job, as after Ctrl-C or for `--forcerun`, it looks no further than an ancient input.
+        """
+        return ancient(paths) if self._is_finished(wildcards) and not self._flow.host.forces_rules else paths
+
+    def _is_finished(self, wildcards: Any) -> bool:
+        return started_mark(self._flow.token) not in self._job(wildcards).after
 
     def outputs(self, name: str) -> list[str]:
         """Of a rule whose one job makes a list of files."""
