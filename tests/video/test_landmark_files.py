@@ -71,7 +71,7 @@ def test_the_stage_tracks_only_what_a_study_keeps_and_gives_what_predict_reads(s
     video, kept = write_video(tmp_path / "a.mp4", speaker[0][:60], fps=60), tmp_path / "a.landmarks.npz"
     (tmp_path / "a.clip.json").write_text('{"start": 0.2, "end": 0.9}')
     sample = Sample("a", "p", (str(video), str(tmp_path / "a.clip.json")), end=0.6)
-    wanted = frames_wanted(sample, Reading())
+    wanted = frames_wanted(sample.sources[0], sample, Reading())
     assert wanted == Wanted(start=0.2, end=0.6, fps=30)
 
     followed, follow = [], Mesh.follow

@@ -8,7 +8,7 @@ import sys
 
 import pytest
 from cluster.driving import run, stamps, wait_for
-from running import sheet_rows, start_study, write_study
+from running import run_study, sheet_rows, start_study, write_study
 
 from paintrace.cli import main
 from paintrace.simulate import simulate_cohort
@@ -56,12 +56,33 @@ def test_a_run_opens_no_network_socket(study, tmp_path):
     assert [line for line in calls if "AF_UNIX" not in line] == []
 
 
-def test_a_video_beside_its_landmarks_is_not_tracked(tmp_path):
-    rows = sheet_rows(tmp_path, simulate_cohort(subjects=3, sequences=1, frames=12))
+@pytest.mark.parametrize(
+    ("order", "dimensions", "features", "is_tracked"),
+    [
+        ("points video", 2, "auto", False),
+        ("points video", 3, "auto", False),
+        ("video points", 2, "auto", False),
+        ("video points", 3, "auto", True),
+        ("video points", 2, "2d", True),
+        ("points video", 2, "3d", True),
+        ("points video", 2, ["2d", "mesh"], True),
+    ],
+)
+def test_a_video_beside_landmarks_is_tracked_by_its_rule_if_reading_would_choose_it(
+    face_model, tmp_path, order, dimensions, features, is_tracked
+):
+    """The videos are none, which only tracking can notice."""
+    rows = sheet_rows(tmp_path, simulate_cohort(subjects=3, sequences=1, frames=12, features=f"{dimensions}d"))
     for row in rows:
-        row["path_video"] = f"{row['sequence']}.mp4"
-        (tmp_path / row["path_video"]).write_text(row["sequence"])
-    assert "track" not in start_study(write_study(tmp_path, rows), tmp_path / "results").jobs
+        sources = {"points": row["path"], "video": f"{row['sequence']}.mp4"}
+        (tmp_path / sources["video"]).write_text(row["sequence"])
+        row["path"], row["path2"] = (sources[kind] for kind in order.split())
+    study = write_study(tmp_path, rows, features=features)
+    for _ in ("found", "remembered"):
+        assert ("track" in start_study(study, tmp_path / "results").jobs) == is_tracked
+    assert main(["check", str(study)]) == is_tracked
+    if not is_tracked:
+        assert (run_study(study, tmp_path / "results", until="quality") / "quality.csv").exists()
 
 
 def test_check_takes_videos_beside_their_kind_of_landmarks(study, tmp_path, capsys):

@@ -71,7 +71,7 @@ class Flow:
         return self._run is not None and self._run.is_due
 
     def start_file(self, wildcards: Any) -> Any:
-        """The first job's input. It is newer than `overdue_file`, an output, so that job runs unless this is ancient."""
+        """The first job's input. Being newer than `overdue_file`, it makes that job run, unless it is ancient."""
         assert self._run is not None
         path = Path(self._scratch.name, "start.json")
         if not path.exists():

@@ -56,7 +56,7 @@ def add_reading(planner: Planner, study: Study, intake: Intake, learners: Sequen
     """Also adds the check, which all later jobs wait for."""
     raw_files = RawFiles(study.dataset.path)
     fingerprints = raw_files.fingerprints(_samples(intake))
-    tracking = TrackJobs(planner, raw_files, study.dataset.path)
+    tracking = TrackJobs(planner, raw_files, study)
     subjects = dict(_add_subject(planner, study, subject, fingerprints, tracking) for subject in intake.subjects)
     tracking.save()
     recordings = [subject.recordings[features] for features in study.features for subject in subjects.values()]

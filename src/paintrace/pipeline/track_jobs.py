@@ -1,6 +1,8 @@
 """The tracking jobs. Each clip's landmarks are a file of their own, which a killed job does not lose."""
 
 from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,6 +16,8 @@ from paintrace.pipeline.planner import Planner, label_of
 from paintrace.pipeline.raw_files import RawFiles
 from paintrace.pipeline.stages import SHARED
 from paintrace.recordings.sample import Sample
+from paintrace.study.data import Features, Reading
+from paintrace.study.settings import Study
 from paintrace.video.face_model import FACE_MODEL_SHA256, SetupError
 from paintrace.video.kinds import LANDMARK_SUFFIX, is_video
 from paintrace.video.wanted import Wanted
@@ -40,21 +44,22 @@ class Tracked(NamedTuple):
 
 
 class TrackJobs:
-    def __init__(self, planner: Planner, raw_files: RawFiles, data_set: str) -> None:
-        self._planner, self._raw_files = planner, raw_files
-        self._efforts = Memo(f"videos-{digest(data_set)}", Effort)
+    def __init__(self, planner: Planner, raw_files: RawFiles, study: Study) -> None:
+        self._planner, self._raw_files, self._features = planner, raw_files, study.features
+        self._efforts = Memo(f"videos-{digest(study.dataset.path)}", Effort)
+        self._choices = Memo(f"choices-{digest(study.dataset.path)}", str)
 
     def add(self, subject: Subject) -> Tracked:
-        """Only a first source is tracked: a sheet may name the video beside the landmarks that were made from it."""
+        """Only what is needed is tracked: a sheet may name a video beside the landmarks that were made from it."""
         clips: dict[str, PlannedClip] = {}
         tracked = []
         for sample in subject.samples:
-            first, *others = sample.sources
-            if is_video(first):
-                clip = self._clip(first, sample, subject)
+            if video := self._needed_video(sample, subject.reading):
+                clip = self._clip(video, sample, subject)
                 clips[clip.landmarks] = clip
                 self._planner.guessed_lengths[sample.sequence] = max(clip.effort.frames, 1)
-                sample = replace(sample, sources=(clip.landmarks, *others))
+                sources = tuple(clip.landmarks if path == video else path for path in sample.sources)
+                sample = replace(sample, sources=sources)
             tracked.append(sample)
         name = subject.samples[0].subject
         return Tracked(tracked, [self._add_job(batch, name) for batch in _batches(list(clips.values()))])
@@ -62,12 +67,26 @@ class TrackJobs:
     def save(self) -> None:
         self._raw_files.save()
         self._efforts.save()
+        self._choices.save()
+
+    def _needed_video(self, sample: Sample, reading: Reading) -> str | None:
+        """Telling it may take reading the other sources, so the answer is remembered."""
+        if not any(map(is_video, sample.sources)):
+            return None
+        content = self._raw_files.fingerprint(sample.sources)
+        state = digest(content, reading, self._planner.code_digest("read", frozenset()))
+        for features in self._features:
+            choose = partial(_video_to_track, sample, features, reading)
+            with suppress(InputError):  # reading meets it too, and lists it with the other problems
+                if video := self._choices.answer(digest(sample.sources, features), state, choose):
+                    return video
+        return None
 
     def _clip(self, video: str, sample: Sample, subject: Subject) -> PlannedClip:
         from paintrace.recordings.readers.formats.video import frames_wanted
 
         try:
-            wanted = frames_wanted(sample, subject.reading, subject.fps)
+            wanted = frames_wanted(video, sample, subject.reading, subject.fps)
         except InputError:  # a faulty trim, which reading lists with the other problems
             wanted = Wanted()
         content = self._raw_files.fingerprint([video])
@@ -86,6 +105,13 @@ class TrackJobs:
         )
         job.side_outputs = landmarks
         return job.output
+
+
+def _video_to_track(sample: Sample, features: Features, reading: Reading) -> str:
+    """Or an empty text. The readers are imported only now, since most runs know the answer."""
+    from paintrace.recordings.readers import video_to_track
+
+    return video_to_track(sample, features, reading) or ""
 
 
 def _effort(video: str, wanted: Wanted) -> Effort:

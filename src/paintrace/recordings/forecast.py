@@ -1,5 +1,6 @@
 """What reading a video will give, as far as its header tells. Nothing is tracked."""
 
+from contextlib import suppress
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -9,9 +10,10 @@ from paintrace.recordings.forms import form_name
 from paintrace.recordings.layouts import BLENDSHAPES, MEDIAPIPE478, UNBC66
 from paintrace.recordings.outcome import Outcome, without_paths
 from paintrace.recordings.read import ReadJob, read_for_study
+from paintrace.recordings.readers import video_to_track
 from paintrace.recordings.readers.formats import video as video_format
 from paintrace.recordings.readers.timing import DEFAULT_FPS
-from paintrace.recordings.sample import Sample, is_trim_file
+from paintrace.recordings.sample import Sample
 from paintrace.video.estimate import estimate
 from paintrace.video.face_model import TRACKER, SetupError
 from paintrace.video.kinds import is_video
@@ -20,18 +22,14 @@ _SLACK_SECONDS = 0.5  # a header's duration is not exact; after tracking, the fr
 
 
 def outcome_without_tracking(sample: Sample, job: ReadJob) -> Outcome:
-    """Landmark files are read. A video is forecast, unless a source before it has the features."""
-    video = next(filter(is_video, sample.sources), None)
+    """Landmark files are read. A video that would be tracked is forecast."""
+    video = None
+    if any(map(is_video, sample.sources)):
+        with suppress(InputError):  # reading meets it too, and notes it
+            video = video_to_track(sample, job.features, job.reading)
     if video is None:
         return read_for_study(sample, job)[0]
-    if earlier := sample.sources[: sample.sources.index(video)]:
-        trims = tuple(filter(is_trim_file, sample.sources))
-        outcome = read_for_study(replace(sample, sources=earlier + trims), job)[0]
-        if not outcome.missing:
-            return outcome
     outcome = Outcome(sequence=sample.sequence, subject=sample.subject, source=without_paths(video, sample.sources))
-    if job.features not in ("auto", *video_format.FORMAT.offers):
-        return replace(outcome, missing=f"{outcome.source}: a video gives no `{job.features}` features.")
     try:
         return _forecast(outcome, video, sample, job)
     except SetupError:  # no fault of this video's
@@ -41,7 +39,7 @@ def outcome_without_tracking(sample: Sample, job: ReadJob) -> Outcome:
 
 
 def _forecast(outcome: Outcome, video: str, sample: Sample, job: ReadJob) -> Outcome:
-    wanted = video_format.frames_wanted(sample, job.reading, job.fps)
+    wanted = video_format.frames_wanted(video, sample, job.reading, job.fps)
     header = estimate(video, wanted)
     fps = job.fps or job.reading.fps or DEFAULT_FPS
     duration = header.duration or header.frames / (header.fps or DEFAULT_FPS)

@@ -1,8 +1,8 @@
 """Raw tracker output to `Recording`s: choose a source, parse its format, then clean the frames."""
 
 import os
-from collections.abc import Sequence
-from contextlib import ExitStack
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Literal, TypedDict, Unpack, get_args
@@ -11,7 +11,7 @@ import msgspec
 import numpy as np
 
 from paintrace.errors import InputError
-from paintrace.recordings.readers.choice import Chooser
+from paintrace.recordings.readers.choice import Chooser, NeedsTrackingError
 from paintrace.recordings.readers.clean import SAME_RATE, clean, distance_to_nearest, interpolate
 from paintrace.recordings.readers.clip import is_clip, read_clip
 from paintrace.recordings.readers.source import Source
@@ -21,7 +21,7 @@ from paintrace.recordings.recording import Recording
 from paintrace.recordings.sample import Sample
 from paintrace.study.data import ColumnRole, Features, Reading
 
-__all__ = ["read_recording", "read_sample"]
+__all__ = ["read_recording", "read_sample", "video_to_track"]
 
 
 class ReadingKeys(TypedDict, total=False):
@@ -106,7 +106,18 @@ def read_sample(
     return _read(sample, features, reading, rate, add_blendshapes=False)
 
 
-def _read(sample: Sample, features: Features, reading: Reading, fps: float | None, add_blendshapes: bool) -> Recording:
+def video_to_track(sample: Sample, features: Features, reading: Reading) -> str | None:
+    """The source that `read_sample` would track, if it has no other with the features. Raises as that does."""
+    with _requested(sample, features, reading, None) as request:
+        try:
+            Chooser(request, may_track=False).choose()
+        except NeedsTrackingError as need:
+            return str(need)
+    return None
+
+
+@contextmanager
+def _requested(sample: Sample, features: Features, reading: Reading, fps: float | None) -> Iterator[Request]:
     # Failed frames may hold infinities, on which arithmetic is harmless: they are masked later.
     with ExitStack() as cleanup, np.errstate(all="ignore"):
         sources = [Source(path, cleanup) for path in sample.sources]
@@ -114,8 +125,12 @@ def _read(sample: Sample, features: Features, reading: Reading, fps: float | Non
         sources = [source for source in sources if not is_clip(source)]
         if not sources:
             raise InputError(f"{', '.join(sample.sources) or sample.sequence}: no landmark file. Add one.")
-        given_fps = sample.fps or reading.fps
-        request = Request(features, reading, sources, trims, fps, given_fps)
+        yield Request(features, reading, sources, trims, fps, sample.fps or reading.fps)
+
+
+def _read(sample: Sample, features: Features, reading: Reading, fps: float | None, add_blendshapes: bool) -> Recording:
+    with _requested(sample, features, reading, fps) as request:
+        trims, given_fps = request.trims, request.timeless_fps
         chooser = Chooser(request)
         source, track = chooser.choose()
         with source.blamed():

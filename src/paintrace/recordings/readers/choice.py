@@ -8,7 +8,7 @@ import numpy as np
 from paintrace.errors import InputError, MissingFeatureError, some_of
 from paintrace.recordings.layouts import MEDIAPIPE468, MEDIAPIPE478, OPENPOSE70, UNBC66
 from paintrace.recordings.readers import geometry
-from paintrace.recordings.readers.formats import FORMATS
+from paintrace.recordings.readers.formats import FORMATS, video
 from paintrace.recordings.readers.formats.unsupported import refuse_unsupported
 from paintrace.recordings.readers.source import Source
 from paintrace.recordings.readers.track import Format, Request, Track
@@ -17,11 +17,15 @@ from paintrace.study.data import Features
 _AUTO_ORDER: tuple[Features, ...] = ("2d", "3d", "blendshapes", "action_units")  # a mesh counts as 3D
 
 
+class NeedsTrackingError(Exception):
+    """The choice has come to a video that it may not track. Its path is the one argument."""
+
+
 class Chooser:
     """Reads each source at most once, and only if it can hold what is looked for."""
 
-    def __init__(self, request: Request) -> None:
-        self._request = request
+    def __init__(self, request: Request, may_track: bool = True) -> None:
+        self._request, self._may_track = request, may_track
         self._possible: dict[Source, list[Format]] = {}
         self._tracks: dict[tuple[Source, Format], Track] = {}
 
@@ -54,6 +58,10 @@ class Chooser:
         kind = _identify(source, possible, features)
         if features not in kind.offers:
             return None
+        if kind is video.FORMAT and features == "2d" and self._request.features == "auto":
+            return None  # its points will count as 3D, and an earlier source may have those
+        if kind is video.FORMAT and not self._may_track:
+            raise NeedsTrackingError(source.path)
         if (source, kind) not in self._tracks:
             self._tracks[source, kind] = kind.read(source, self._request)
         return self._tracks[source, kind]

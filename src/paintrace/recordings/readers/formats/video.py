@@ -15,13 +15,12 @@ from paintrace.video.kinds import IMAGE_SUFFIXES, is_video
 from paintrace.video.wanted import Wanted
 
 
-def frames_wanted(sample: Sample, reading: Reading, fps: float | None = None) -> Wanted:
+def frames_wanted(video: str, sample: Sample, reading: Reading, fps: float | None = None) -> Wanted:
     """The frames of a sample's video that `read_sample` keeps. Raises `InputError` if its clip.json cannot be read."""
     with ExitStack() as cleanup:
         sources = [Source(path, cleanup) for path in sample.sources]
         bounds = [(trim.start, trim.end) for trim in map(read_clip, filter(is_clip, sources))]
     bounds.append((sample.start, sample.end))
-    video = next(filter(is_video, sample.sources))
     return _wanted(video, bounds, fps or reading.fps or DEFAULT_FPS, sample.fps or reading.fps)
 
 
