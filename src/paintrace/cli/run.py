@@ -66,6 +66,8 @@ def _run(words: list[str]) -> int:
     parser, settings = _parsed(command)
     if settings.cores is None and settings.jobs is None:  # known only now, since a profile may set them
         settings.cores = usable_cores()
+    if not may_submit(words) and not any(word.startswith("--max-jobs") for word in words):
+        settings.max_jobs_per_timespan = None  # it spares a cluster's queue, and its timer holds up the exit a second
     if FULL_LOG in words or settings.verbose or settings.dryrun:
         return 0 if adapter.run_command(parser, settings) else 1
     return 0 if _run_calmly(parser, settings) else 1

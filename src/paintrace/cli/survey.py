@@ -10,7 +10,7 @@ from paintrace.errors import InputError, raise_problems
 from paintrace.evaluation.cohort import Member, Roster
 from paintrace.evaluation.intake import Intake, intake_of
 from paintrace.evaluation.quality import QualityRow, quality_rows
-from paintrace.evaluation.selection import copy_problems, scored_members, selection_problems
+from paintrace.evaluation.selection import copy_problems, own_copies, scored_members, selection_problems
 from paintrace.evaluation.splits import require_enough_subjects
 from paintrace.files.progress import progress
 from paintrace.methods.lineup import lineup_of
@@ -41,8 +41,9 @@ def survey(study: Study, cores: int) -> Survey:
     outcomes = _read_all(study, intake, cores)
     videos = list({each.sequence: each for group in outcomes.values() for each in group if each.forecast}.values())
     demands = demands_of(study, intake, learners, roster.checksums)
-    raise_problems([*_tracker_problems(videos), *problems_of(outcomes, demands), *copy_problems(roster, outcomes)])
-    raise_problems(list(selection_problems(roster, outcomes)))
+    copies = own_copies(roster, outcomes)
+    raise_problems([*_tracker_problems(videos), *problems_of(outcomes, demands), *copy_problems(roster, copies)])
+    raise_problems(list(selection_problems(roster, outcomes, copies)))
     scored = scored_members(roster, outcomes)
     for protocol in intake.protocols:
         require_enough_subjects(protocol.name, len({member.subject for member in scored if not member.external}))

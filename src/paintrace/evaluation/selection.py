@@ -16,7 +16,8 @@ from paintrace.recordings.stored import load_outcomes
 
 def write_cohort(job: Roster, recordings: Sequence[PathLike], cohort: PathLike) -> None:
     outcomes = load_outcomes(recordings)
-    raise_problems([*copy_problems(job, outcomes), *selection_problems(job, outcomes)])
+    copies = own_copies(job, outcomes)
+    raise_problems([*copy_problems(job, copies), *selection_problems(job, outcomes, copies)])
     roster = replace(job, members=scored_members(job, outcomes), checksums={})
     write_text(cohort, msgspec.json.encode(roster).decode(), private=True)
 
@@ -41,10 +42,10 @@ def own_copies(roster: Roster, outcomes: Outcomes) -> list[Copy]:
     return [copy for own in by_subject.values() for copy in copies_among(own, roster.checksums) if copy.is_whole]
 
 
-def copy_problems(roster: Roster, outcomes: Outcomes) -> Iterator[str]:
+def copy_problems(roster: Roster, copies: Sequence[Copy]) -> Iterator[str]:
     """A copy with the same label only counts twice, which quality.csv notes."""
     labels = {member.sequence: member.label for member in roster.members if member.is_read}
-    for first, second, _ in own_copies(roster, outcomes):
+    for first, second, _ in copies:
         one, other = labels[first.sequence], labels[second.sequence]
         if one == other:
             continue
@@ -56,13 +57,13 @@ def copy_problems(roster: Roster, outcomes: Outcomes) -> Iterator[str]:
         yield Problem(second.sequence, f"this is the same recording as {first.sequence!r}, but {cause}. {fix}")
 
 
-def selection_problems(roster: Roster, outcomes: Outcomes) -> Iterator[str]:
+def selection_problems(roster: Roster, outcomes: Outcomes, copies: Sequence[Copy]) -> Iterator[str]:
     """What shows only once it is known which recordings lack a feature, or are there twice."""
     usable = _usable(roster, outcomes)
     if all(member.label is None for member in usable):
         yield f"No labelled recording has all of the features {', '.join(outcomes)}. Name fewer."
         return
-    repeats = {copy.second.sequence for copy in own_copies(roster, outcomes)}
+    repeats = {copy.second.sequence for copy in copies}
     yield from label_problems(roster, usable)
     yield from calibration_problems(roster, [member for member in usable if member.sequence not in repeats])
 

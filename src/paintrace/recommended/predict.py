@@ -15,6 +15,7 @@ from paintrace.methods.recommended.model import Model, ScoredWindow
 from paintrace.methods.recommended.windows import Window
 from paintrace.numerics.threads import thread_map
 from paintrace.recordings.read import ReadJob, read_outcome
+from paintrace.recordings.readers.choice import MISSING_ADVICE
 from paintrace.recordings.sample import Sample
 
 NOTICE = "Research software, not a medical device."
@@ -135,7 +136,8 @@ def _read(model: Model, sample: Sample, job: ReadJob, window: float | None) -> t
     """The recording's windows, and the model's doubts about it."""
     outcome, recording = read_outcome(sample, job)
     if recording is None:
-        raise InputError(outcome.problem or f"The model needs {model.about.form}. {outcome.missing}")
+        lack = outcome.missing.replace(MISSING_ADVICE, "Give a file that has them, or train a model on such files.")
+        raise InputError(outcome.problem or f"The model needs {model.about.form}. {lack}")
     try:
         return model.cut(recording, window, bool(sample.fps or job.reading.fps)), model.doubts_about(recording)
     except InputError as error:

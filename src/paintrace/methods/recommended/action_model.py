@@ -1,4 +1,4 @@
-"""Today's model, whose file has version 2: how it is trained, and how it scores."""
+"""The current model, whose file has version 2: how it is trained, and how it scores."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import asdict

@@ -1,4 +1,4 @@
-"""Score with a version 1 file, which releases up to 0.2 wrote.
+"""Score with a version 1 file, which paintrace 0.1 wrote.
 
 It holds training recordings as *prototypes*. Each region has two *components*, which are kernel ridge regressions: one
 on the alignment kernel of its aligned trajectory, and one on its summaries. The clip's length may be one more.

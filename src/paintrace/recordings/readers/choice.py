@@ -14,6 +14,7 @@ from paintrace.recordings.readers.source import Source
 from paintrace.recordings.readers.track import Format, Request, Track
 from paintrace.study.data import Features
 
+MISSING_ADVICE = "Add a source with them, or change `features`."
 _AUTO_ORDER: tuple[Features, ...] = ("2d", "3d", "blendshapes", "action_units")  # a mesh counts as 3D
 
 
@@ -38,8 +39,7 @@ class Chooser:
         paths = ", ".join(source.path for source in self._request.sources)
         what = "landmarks, blendshapes or action units" if asked == "auto" else f"`{asked}` features"
         reasons = [track.why_lacking[asked] for track in self._tracks.values() if asked in track.why_lacking]
-        cure = "Add a source with them, or change `features`."
-        raise MissingFeatureError(" ".join([f"{paths}: no {what} here.", *reasons[:1], cure]))
+        raise MissingFeatureError(" ".join([f"{paths}: no {what} here.", *reasons[:1], MISSING_ADVICE]))
 
     def find(self, features: Features) -> tuple[Source, Track] | None:
         for source in self._request.sources:
