@@ -4,7 +4,7 @@ from sklearn.linear_model import Ridge
 from sklearn.model_selection import LeaveOneOut, cross_val_predict
 
 from paintrace.methods.recommended.fit import by_part, fit_table
-from paintrace.methods.recommended.inputs import Block
+from paintrace.methods.recommended.inputs import StatisticBlock
 from paintrace.methods.recommended.ridge import SHARED_ERROR, Grouping, fit_ridge
 from paintrace.trajectories.description import SHAPE, UNITS, Statistic
 
@@ -22,7 +22,7 @@ def test_a_block_equals_generalised_least_squares_with_refits(summed_by):
     table, labels, _ = example(36)
     table, subjects = table * np.arange(1, 8), np.random.default_rng(0).integers(0, 8, 36)
     grouping = Grouping(subjects)
-    ours = fit_ridge(table, Block("", np.array([0, 2, 5]), summed_by), labels, grouping)
+    ours = fit_ridge(table, StatisticBlock("", np.array([0, 2, 5]), summed_by), labels, grouping)
     inputs = table[:, [0, 2, 5]] if summed_by is None else table[:, [0, 2, 5]] @ summed_by[:, None]
     penalty = np.diag([grouping.redundancy * inputs.shape[1]] * inputs.shape[1] + [0])
     inputs = np.column_stack([inputs / inputs.std(axis=0), np.ones(36)])
@@ -40,7 +40,7 @@ def test_a_block_equals_generalised_least_squares_with_refits(summed_by):
 def test_with_one_recording_each_a_block_equals_scikit_learns_ridge():
     table, labels, _ = example(10)
     table /= table.std(axis=0)
-    ours = fit_ridge(table, Block("", np.arange(7)), labels, Grouping(np.arange(10)))
+    ours = fit_ridge(table, StatisticBlock("", np.arange(7)), labels, Grouping(np.arange(10)))
     theirs = Ridge(7 * (1 + SHARED_ERROR))
     np.testing.assert_allclose(ours.coefficients, theirs.fit(table, labels).coef_, atol=1e-7)
     np.testing.assert_allclose(ours.held_out, cross_val_predict(theirs, table, labels, cv=LeaveOneOut()))

@@ -102,6 +102,9 @@ def test_strange_recordings_are_flagged_and_other_layouts_refused(trained):
     np.save(folder / "odd.npy", np.delete(points, [60, 64], axis=1))
     with pytest.raises(InputError, match="unbc66"):
         scores(model, folder, [{"path": "odd.npy"}])
+    (folder / "units.csv").write_text("time,AU04_r\n0.0,0.5\n0.1,0.0\n0.2,1.5\n")
+    with pytest.raises(InputError, match=r"no `2d` features here.*train a model on such files"):
+        scores(model, folder, [{"path": "units.csv"}])
 
 
 def test_a_stored_version_1_model_opens():

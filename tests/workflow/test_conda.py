@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from cluster.driving import PREDICTIONS, SNAKEFILE, command, run, tiny_study
+from running import write_study
 
 from paintrace.files.csv_files import read_csv
 
@@ -45,3 +46,16 @@ def test_jobs_load_their_libraries_from_the_environment(study, source, tmp_path)
     ours, hosts = (read_csv(folder / PREDICTIONS).query("method == 'gram_gak'") for folder in (tmp_path, study.parent))
     assert len(ours)
     np.testing.assert_allclose(ours.prediction, hosts.prediction, atol=1e-4)
+
+
+def test_videos_are_tracked_in_an_environment_of_their_own(study, shared_data, face_model, tmp_path):
+    videos = sorted((shared_data / "video/clips").iterdir())[:3]
+    rows = [{"subject": video.stem, "path": video, "pain": pain, "end": 1} for pain, video in enumerate(videos)]
+    prefix = study.parent / "environments"
+    flags = "--sdm", "conda", "--conda-prefix", prefix, "--cores", 2
+    arguments = command(write_study(tmp_path, rows), *flags, target="results/test/quality.csv")
+    run(arguments, tmp_path, env=os.environ | ENVIRONMENT)
+
+    assert read_csv(tmp_path / "results/test/quality.csv")["frames"].min() > 20
+    logs = [path.read_text() for path in tmp_path.glob("results/_shared/logs/track-*.log")]
+    assert len(logs) == 3 and all(f"from {prefix}" in log for log in logs)

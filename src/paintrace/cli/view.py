@@ -21,7 +21,7 @@ from paintrace.errors import InputError
 
 if TYPE_CHECKING:
     from paintrace.recordings.sample import Sample
-    from paintrace.viewer.curves import Scorer
+    from paintrace.viewer.curves import CurveScorer
 
 PAGE_HEAD = rb"<!doctype html>.*<title>paintrace view</title>"
 
@@ -72,14 +72,14 @@ def _sample(name: str, fps: float | None) -> "Sample":
     return replace(sample_at(name), fps=fps)
 
 
-def _scorer(arguments: argparse.Namespace) -> "Scorer | None":
+def _scorer(arguments: argparse.Namespace) -> "CurveScorer | None":
     if not arguments.model:
         if arguments.window or arguments.reference:
             raise InputError("`--window` and `--reference` say how to score. Name a model with `--model`.")
         return None
     from paintrace import load_model
-    from paintrace.viewer.curves import Scorer
+    from paintrace.viewer.curves import CurveScorer
 
     model = load_model(arguments.model)
     reference = _sample(arguments.reference, arguments.fps) if arguments.reference else None
-    return Scorer(model, arguments.window or model.window, reference, reading_keys(arguments))
+    return CurveScorer(model, arguments.window or model.window, reference, reading_keys(arguments))

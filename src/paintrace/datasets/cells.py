@@ -20,7 +20,7 @@ SAVE_AS = "Save it as 'CSV UTF-8' or as .xlsx."
 
 
 @dataclass(frozen=True)
-class Grid:
+class CellLines:
     """One way to read a file: a worksheet, or the text split at one delimiter."""
 
     name: str
@@ -28,7 +28,7 @@ class Grid:
     lines: Iterator[Line]  # those that hold anything, read on demand
 
 
-def read_grids(path: Path) -> list[Grid]:
+def read_grids(path: Path) -> list[CellLines]:
     if not path.is_file():
         cause = "is a folder, not a sheet" if path.is_dir() else "does not exist"
         raise InputError(f"{path} {cause}. Give the path of a .csv or .xlsx file.")
@@ -42,7 +42,7 @@ def read_grids(path: Path) -> list[Grid]:
         raise InputError(f"{path} {error}") from None
     if text.count("\n") + max(map(text.count, DELIMITERS)) > MOST_CELLS:  # before any is built
         raise _too_large(path, f"{MOST_CELLS:,} cells")
-    return [Grid(str(path), mark, _filled(path, _text_lines(path, text, mark))) for mark in DELIMITERS]
+    return [CellLines(str(path), mark, _filled(path, _text_lines(path, text, mark))) for mark in DELIMITERS]
 
 
 def _too_large(path: Path, limit: str) -> InputError:
@@ -67,7 +67,7 @@ def _text_lines(path: Path, text: str, delimiter: str) -> Iterator[Line]:
         raise InputError(f"{path}, {error}") from None
 
 
-def _worksheets(path: Path) -> list[Grid]:
+def _worksheets(path: Path) -> list[CellLines]:
     import openpyxl
 
     content = io.BytesIO(path.read_bytes())
@@ -77,7 +77,7 @@ def _worksheets(path: Path) -> list[Grid]:
         with warnings.catch_warnings(action="ignore"):  # about styles that openpyxl does not know
             book = openpyxl.load_workbook(content, read_only=True, data_only=True)
         return [
-            Grid(f"{path} [{sheet.title}]", "", iter(list(_filled(path, _worksheet_lines(sheet)))))
+            CellLines(f"{path} [{sheet.title}]", "", iter(list(_filled(path, _worksheet_lines(sheet)))))
             for sheet in book.worksheets
             if sheet.sheet_state == "visible"
         ]

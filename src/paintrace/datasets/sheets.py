@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
-from paintrace.datasets.cells import Grid, read_grids
+from paintrace.datasets.cells import CellLines, read_grids
 from paintrace.datasets.folders import unreadable
 from paintrace.errors import InputError, Problem
 from paintrace.files.table_cells import as_flag, as_number, decimal_marks, doubtful_mark, is_missing
@@ -155,7 +155,7 @@ def write_sheet(path: Path, rows: Iterable[Sequence[object]], delimiter: str = "
         csv.writer(stream, delimiter=delimiter, lineterminator="\n").writerows(rows)
 
 
-def _find_header(path: Path, grids: list[Grid], needed: list[str], advice: str) -> tuple[Grid, Line]:
+def _find_header(path: Path, grids: list[CellLines], needed: list[str], advice: str) -> tuple[CellLines, Line]:
     """The header is the first line that holds the needed names, which also settles the delimiter."""
     wanted = {name.replace("_", " "): name for name in needed}  # "Subject Name" serves for subject_name
     tried: list[list[str]] = []
@@ -164,7 +164,7 @@ def _find_header(path: Path, grids: list[Grid], needed: list[str], advice: str) 
         tried.append([wanted.get(name.replace("_", " "), name) for name in map(column_name, cells)])
         return set(needed) <= set(tried[-1])
 
-    found: list[tuple[Grid, Line]] = []
+    found: list[tuple[CellLines, Line]] = []
     failures: list[str] = []
     for grid in grids:
         try:

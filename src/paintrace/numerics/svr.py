@@ -28,7 +28,7 @@ ROUND_END, MARGIN = 0.15, 0.15
 MOST_COPIED = 0.55  # share of the rows whose part of the kernel is worth copying
 
 
-class Fit(NamedTuple):
+class SVRFit(NamedTuple):
     """One model for each C: f(x) = Σ weights_i K(i, x) + bias."""
 
     weights: np.ndarray  # (Cs, rows)
@@ -97,12 +97,12 @@ def _round(
 @compiled
 def _solve(
     kernel: np.ndarray, rows: Gains, scratch: np.ndarray, labels: np.ndarray, Cs: np.ndarray, epsilon: float
-) -> tuple[bool, Fit]:
+) -> tuple[bool, SVRFit]:
     size, known = len(labels), np.flatnonzero(~np.isnan(labels))
     targets, beta = np.where(np.isnan(labels), 0.0, labels), np.zeros(size)
     state = _State(known, beta, targets.copy())
     tolerance = SMALL_TOLERANCE if len(known) <= SMALL else TOLERANCE
-    fit = Fit(np.empty((len(Cs), size)), np.empty(len(Cs)), np.empty((len(Cs), size)))
+    fit = SVRFit(np.empty((len(Cs), size)), np.empty(len(Cs)), np.empty((len(Cs), size)))
     for c, C in enumerate(Cs):
         # Each solution starts the next. If most weights are at a bound, they will be again.
         if c > 0 and 2 * np.count_nonzero(np.abs(beta) == Cs[c - 1]) > len(known):
@@ -152,7 +152,7 @@ def padded(matrix: np.ndarray) -> np.ndarray:
     return kernel
 
 
-def fit_svr(kernel: np.ndarray, labels: np.ndarray, Cs: Sequence[float], epsilon: float) -> Fit:
+def fit_svr(kernel: np.ndarray, labels: np.ndarray, Cs: Sequence[float], epsilon: float) -> SVRFit:
     """Fit the rows whose label is not NaN, for each of the ascending values of C."""
     size, width = kernel.shape
     assert width % LANES == 0 and len(labels) == size and list(Cs) == sorted(Cs)

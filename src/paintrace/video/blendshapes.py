@@ -4,7 +4,7 @@ import numpy as np
 
 from paintrace.recordings.layouts import BLENDSHAPE_NAMES
 from paintrace.video.face_model import face_model_path
-from paintrace.video.network import Network
+from paintrace.video.network import TrackerNetwork
 
 # The points that the network takes, as MediaPipe lists them in face_blendshapes_graph.cc (Apache-2.0).
 _INPUT_TEXT = """
@@ -21,7 +21,7 @@ _OUTPUT_COLUMNS = [column for column, name in enumerate(BLENDSHAPE_NAMES) if nam
 
 def blendshapes_of(points: np.ndarray) -> np.ndarray:
     """From `points` (frames, 478, 3) in pixels to (frames, 52) in the order of BLENDSHAPE_NAMES; NaN without a face."""
-    network = Network(face_model_path(), "face_blendshapes.tflite")
+    network = TrackerNetwork(face_model_path(), "face_blendshapes.tflite")
     values = np.full((len(points), len(BLENDSHAPE_NAMES)), np.nan)
     for frame in np.flatnonzero(np.isfinite(points[:, 0, 0])):
         network.input[:] = points[frame, _INPUT_POINTS, :2]

@@ -22,7 +22,7 @@ from paintrace.recordings.sample import TRIM_ENDING
 from paintrace.video.clips import blamed
 from paintrace.video.face_model import TRACKER
 from paintrace.video.kinds import LANDMARK_SUFFIX, VIDEO_SUFFIXES, image_names, is_video
-from paintrace.video.landmark_file import Header
+from paintrace.video.landmark_file import LandmarkHeader
 from paintrace.video.wanted import Wanted
 
 if TYPE_CHECKING:
@@ -139,10 +139,10 @@ def _keep(clip: Path, image_fps: float | None, output: Path) -> bool:
     return True
 
 
-def _header_if_sound(output: Path) -> Header | None:
+def _header_if_sound(output: Path) -> LandmarkHeader | None:
     try:
         with ZipFile(output) as archive:
-            return None if archive.testzip() else load_header(output, Header)
+            return None if archive.testzip() else load_header(output, LandmarkHeader)
     except NPZ_FAULTS:
         return None
 

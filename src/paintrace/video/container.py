@@ -52,7 +52,7 @@ def stated_duration(container: InputContainer, stream: av.VideoStream) -> float:
 
 
 @dataclass(frozen=True)
-class Contents:
+class FrameIndex:
     """What a pass over the file shows, without decoding."""
 
     stamps: np.ndarray  # (frames,), rising, in units of the stream's time base
@@ -64,7 +64,7 @@ def stamp_of(packet: av.Packet) -> int | None:
     return packet.dts if packet.pts is None else packet.pts
 
 
-def survey(container: InputContainer, stream: av.VideoStream) -> Contents:
+def survey(container: InputContainer, stream: av.VideoStream) -> FrameIndex:
     """List the frames, and refuse a file that ends in the middle of one."""
     stamps: list[int] = []
     key_stamps = []
@@ -85,4 +85,4 @@ def survey(container: InputContainer, stream: av.VideoStream) -> Contents:
             limits.check_length(0, len(stamps))
     if not stamps or is_last_short:
         raise InputError(CUT_OFF)
-    return Contents(np.unique(stamps), key_stamps, exact)
+    return FrameIndex(np.unique(stamps), key_stamps, exact)

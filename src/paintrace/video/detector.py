@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from paintrace.video.mesh import MARGIN
-from paintrace.video.network import Network
+from paintrace.video.network import TrackerNetwork
 from paintrace.video.picture import Picture, Square
 
 _PIXELS = 128
@@ -19,7 +19,7 @@ class Detector:
     """It finds faces that are roughly upright in a view, and at least about a tenth as wide as it."""
 
     def __init__(self, face_model: Path) -> None:
-        self._network = Network(face_model, "face_detector.tflite")
+        self._network = TrackerNetwork(face_model, "face_detector.tflite")
         self._anchors = np.array(
             [
                 ((column + 0.5) * _PIXELS / cells, (row + 0.5) * _PIXELS / cells)

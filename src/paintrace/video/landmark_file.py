@@ -13,7 +13,7 @@ FORMAT_NAME = "paintrace landmarks"
 VERSION = 1
 
 
-class Header(Struct, kw_only=True):
+class LandmarkHeader(Struct, kw_only=True):
     """The facts about one tracked clip."""
 
     format: str = FORMAT_NAME
@@ -33,7 +33,7 @@ class Header(Struct, kw_only=True):
 class Landmarks:
     """One person's points in the wanted frames of a clip."""
 
-    header: Header
+    header: LandmarkHeader
     numbers: np.ndarray  # (frames,), places in the clip
     times: np.ndarray | None  # (frames,), seconds from its first frame; None for images of unknown rate
     points: np.ndarray  # (frames, 478, 3), in pixels of the upright picture; NaN in a failed frame

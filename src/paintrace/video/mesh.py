@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from paintrace.video.network import Network
+from paintrace.video.network import TrackerNetwork
 from paintrace.video.picture import Picture, Square
 
 MARGIN = 1.5  # the network was trained on squares this much larger than the face
@@ -28,7 +28,7 @@ class Mesh:
     """The points depend a little on the square that they were fitted in, so a poor square is corrected."""
 
     def __init__(self, face_model: Path) -> None:
-        self._network = Network(face_model, "face_landmarks_detector.tflite")
+        self._network = TrackerNetwork(face_model, "face_landmarks_detector.tflite")
 
     def settle(self, picture: Picture, square: Square) -> FittedFace | None:
         """Fit a newly detected face. The detector's square is not the points' own, and one fit would jump."""

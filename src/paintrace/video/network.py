@@ -13,7 +13,7 @@ _STDERR = 2
 _STDERR_LOCK = threading.Lock()
 
 
-class Network:
+class TrackerNetwork:
     """The network in the file `name` of the face model. Fill `input`, then `run`."""
 
     def __init__(self, face_model: Path, name: str) -> None:

@@ -7,7 +7,7 @@ from paintrace.errors import InputError
 from paintrace.files.progress import progress
 from paintrace.files.storage import save_arrays
 from paintrace.video.face_model import TRACKER
-from paintrace.video.landmark_file import Header
+from paintrace.video.landmark_file import LandmarkHeader
 from paintrace.video.tracker import Tracker
 from paintrace.video.wanted import Wanted
 
@@ -31,4 +31,4 @@ def track_clips(clips: Sequence[tuple[str | Path, Wanted, str | Path]]) -> None:
         try:
             tracker.track(video, wanted).save(output)
         except InputError as error:
-            save_arrays(output, Header(tracker=TRACKER, wanted=wanted, problem=str(error)), {})
+            save_arrays(output, LandmarkHeader(tracker=TRACKER, wanted=wanted, problem=str(error)), {})

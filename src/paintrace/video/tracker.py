@@ -14,7 +14,7 @@ from paintrace.video.clips import Frame, open_clip
 from paintrace.video.detector import Detector
 from paintrace.video.face_model import TRACKER, face_model_path
 from paintrace.video.follower import Follower
-from paintrace.video.landmark_file import POINTS, Header, Landmarks
+from paintrace.video.landmark_file import POINTS, LandmarkHeader, Landmarks
 from paintrace.video.mesh import Mesh
 from paintrace.video.picture import SMALLEST_SIDE, Picture
 from paintrace.video.wanted import EVERY_FRAME, Selection, Wanted
@@ -52,7 +52,7 @@ class Tracker:
             If it is no video, is cut off, is over a limit or shows no face. The message leaves out the path.
         """
         follower = Follower(self._detector, self._mesh)
-        header = Header(tracker=TRACKER, wanted=wanted)
+        header = LandmarkHeader(tracker=TRACKER, wanted=wanted)
         # Who the patient is shows only at the end, and the candidates of a long video would not all fit in memory.
         with TemporaryFile() as spill:
             log = _Log(spill, header)
@@ -70,7 +70,7 @@ class Tracker:
 class _Log:
     """The frames of a clip as they were seen. Their points go to the file `spill`, and its facts into `header`."""
 
-    def __init__(self, spill: IO[bytes], header: Header) -> None:
+    def __init__(self, spill: IO[bytes], header: LandmarkHeader) -> None:
         self._spill, self.header = spill, header
         self._faces: list[tuple[int, int]] = []  # the row and the person of each face in the file
         self.numbers: list[int] = []

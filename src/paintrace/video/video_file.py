@@ -12,7 +12,7 @@ from av.container import InputContainer
 from paintrace.errors import InputError
 from paintrace.video import limits
 from paintrace.video.clips import Frame
-from paintrace.video.container import Contents, open_container, stamp_of, stated_duration, survey
+from paintrace.video.container import FrameIndex, open_container, stamp_of, stated_duration, survey
 from paintrace.video.cut_off import CUT_OFF, states_its_size
 from paintrace.video.wanted import Selection, Wanted
 
@@ -80,7 +80,7 @@ class VideoFile:
             if selection.takes(time):
                 yield Frame(round(time / self._period), time, pixels)
 
-    def _timed(self, contents: Contents, needed: list[int]) -> Iterator[tuple[float, av.VideoFrame | None]]:
+    def _timed(self, contents: FrameIndex, needed: list[int]) -> Iterator[tuple[float, av.VideoFrame | None]]:
         """Each decoded frame's time, and its pixels unless they are damaged."""
         origin = int(contents.stamps[0]) if contents.exact else None
         time = -self._period
@@ -102,14 +102,14 @@ class VideoFile:
         if is_damaged and not states_its_size(self._container):  # then this is the only sign
             raise InputError(CUT_OFF)
 
-    def _shown_at(self, pixels: av.VideoFrame, contents: Contents) -> int | None:
+    def _shown_at(self, pixels: av.VideoFrame, contents: FrameIndex) -> int | None:
         if contents.exact:
             return pixels.pts
         if self._container.format.name == "avi":  # it stores only the times of decoding, and FFmpeg misplaces the rest
             return pixels.dts
         return pixels.best_effort_timestamp
 
-    def _decoded(self, contents: Contents, needed: list[int]) -> Iterator[av.VideoFrame | None]:
+    def _decoded(self, contents: FrameIndex, needed: list[int]) -> Iterator[av.VideoFrame | None]:
         """None stands for a packet that the decoder refuses."""
         decoder = self._stream.codec_context
         decoder.thread_count = 1  # clips run side by side
@@ -128,7 +128,7 @@ class VideoFile:
             except av.InvalidDataError:
                 yield None
 
-    def _packets(self, contents: Contents, first_needed: int) -> Iterator[av.Packet]:
+    def _packets(self, contents: FrameIndex, first_needed: int) -> Iterator[av.Packet]:
         """From a key frame before the first needed one. If stamps are not exact, also the first few, for the origin."""
         lead = 0 if contents.exact else _MOST_DELAYED_FRAMES
         margin = lead * self._period / self._tick

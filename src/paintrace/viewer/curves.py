@@ -23,7 +23,7 @@ CALM_QUANTILE = 0.25  # of an action within a recording
 LEAST_TOP = dict.fromkeys(MEASURES, 1.0) | {PAIN_INDEX: 2.0, HEAD_MOVEMENT: 30.0}
 
 
-class Window(Struct):
+class CurveWindow(Struct):
     """A row of `paintrace predict --window`."""
 
     start: float
@@ -49,12 +49,12 @@ class Action(Struct):
 class Curves(Struct):
     scale: tuple[float, float]
     digits: int  # decimals that show a hundredth of the scale
-    windows: list[Window]
+    windows: list[CurveWindow]
     actions: list[Action]
 
 
 @dataclass(frozen=True)
-class Scorer:
+class CurveScorer:
     """A model, and how it is applied to each recording of a page."""
 
     model: Model
@@ -84,13 +84,13 @@ class Scorer:
             window.notes = window.notes.replace(note, "")
         return Curves((low, high), digits, windows, _actions(whole))
 
-    def _windows(self, sample: Sample) -> list[Window]:
+    def _windows(self, sample: Sample) -> list[CurveWindow]:
         samples, references = [replace(sample, subject=sample.sequence)], []
         if self.reference:
             references.append(f"{self.reference.sequence} (the reference)")  # it may be one of those shown
             samples.append(replace(self.reference, sequence=references[0], subject=sample.sequence))
         rows = score_samples(self.model, samples, references, window=self.window, **self.reading)
-        return msgspec.convert(rows, list[Window])
+        return msgspec.convert(rows, list[CurveWindow])
 
 
 def _actions(recording: Recording) -> list[Action]:

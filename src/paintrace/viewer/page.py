@@ -20,13 +20,15 @@ from paintrace.viewer.pictures import picture_stride
 from paintrace.viewer.scene import PageSettings, scene_of
 
 if TYPE_CHECKING:
-    from paintrace.viewer.curves import Scorer
+    from paintrace.viewer.curves import CurveScorer
 
 MOST_BYTES = 250_000_000  # half of the longest text that browsers take
 PALETTE = {"regions": dict(zip(REGIONS, COLOURS, strict=False)), "kept": SKY, "warning": RED}
 
 
-def write_page(path: Path, samples: Sequence[Sample], reading: dict[str, Any], scorer: "Scorer | None" = None) -> None:
+def write_page(
+    path: Path, samples: Sequence[Sample], reading: dict[str, Any], scorer: "CurveScorer | None" = None
+) -> None:
     """`reading` holds keywords of `read_recording`. The page holds faces, so it is its owner's alone."""
     if path.suffix.lower() not in (".html", ".htm"):
         raise InputError(f"{path} would not open as a page. End its name in .html.")

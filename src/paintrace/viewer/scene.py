@@ -14,11 +14,11 @@ from paintrace.recordings.readers import read_recording
 from paintrace.recordings.recording import Recording
 from paintrace.recordings.sample import Sample
 from paintrace.video.kinds import is_video
-from paintrace.viewer.drawn import Series, bars_of, face_alone, face_in_picture
+from paintrace.viewer.drawn import FrameSeries, bars_of, face_alone, face_in_picture
 from paintrace.viewer.pictures import Pictures, pictures_of, tracked_once
 
 if TYPE_CHECKING:
-    from paintrace.viewer.curves import Curves, Scorer
+    from paintrace.viewer.curves import Curves, CurveScorer
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ class PageSettings:
 
     reading: dict[str, Any]  # keywords of `read_recording`
     picture_stride: int
-    scorer: "Scorer | None"
+    scorer: "CurveScorer | None"
 
 
 class TrimFile(Struct):
@@ -47,8 +47,8 @@ class Scene(Struct):
     filled: list[int]  # frame numbers
     marks: tuple[int, int]  # the first and last frame that the present trim keeps
     trim: TrimFile | None  # None without times to trim by
-    face: Series | None
-    bars: Series | None
+    face: FrameSeries | None
+    bars: FrameSeries | None
     pictures: Pictures | None
     curves: "Curves | None"
 
@@ -116,7 +116,7 @@ def _trim_file(sample: Sample, trims: list[str]) -> TrimFile:
 
 def _face_and_pictures(
     sample: Sample, recording: Recording, settings: PageSettings
-) -> tuple[Series | None, Pictures | None]:
+) -> tuple[FrameSeries | None, Pictures | None]:
     """Points that were asked for in 3D are there to be turned, which a picture cannot follow."""
     if recording.points is None:
         return None, None

@@ -17,7 +17,7 @@ PLAIN_WINCE = "plain_wince"
 Described = Mapping[str, Description]  # one subject's recordings, by sequence
 
 
-class Block(NamedTuple):
+class StatisticBlock(NamedTuple):
     """The input of one ridge regression."""
 
     name: str
@@ -62,14 +62,14 @@ class Inputs(Struct, frozen=True, kw_only=True):
         return np.array([rows[name] for name in sequences])
 
 
-def blocks_of(columns: list[Statistic], usable: np.ndarray) -> list[Block]:
+def blocks_of(columns: list[Statistic], usable: np.ndarray) -> list[StatisticBlock]:
     """The usable columns by block. Each wince also gives a block of one number: the rise of the pain index."""
     blocks = []
     for name in dict.fromkeys(column.block for column in columns):
         members = np.flatnonzero([column.block == name for column in columns])
         if not usable[members].any():
             continue
-        blocks.append(Block(name, members[usable[members]]))
+        blocks.append(StatisticBlock(name, members[usable[members]]))
         if name in (WINCE, PLAIN_WINCE):
-            blocks.append(Block(f"{name}_index", members[usable[members]], INDEX_VECTOR[usable[members]]))
+            blocks.append(StatisticBlock(f"{name}_index", members[usable[members]], INDEX_VECTOR[usable[members]]))
     return blocks

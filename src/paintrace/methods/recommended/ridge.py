@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from paintrace.methods.recommended.inputs import Block
+from paintrace.methods.recommended.inputs import StatisticBlock
 
 FOLDS = 10
 LEAST_SPREAD = 1e-7  # a column that varies less does so by rounding alone
@@ -36,7 +36,7 @@ class Ridge(NamedTuple):
     held_out: np.ndarray  # (rows,): each row's prediction, from a fit without its fold
 
 
-def fit_ridge(table: np.ndarray, block: Block, labels: np.ndarray, grouping: Grouping) -> Ridge:
+def fit_ridge(table: np.ndarray, block: StatisticBlock, labels: np.ndarray, grouping: Grouping) -> Ridge:
     """Generalised least squares with a random offset for each subject, and a penalty on the standardised inputs.
 
     The penalty grows with the number of inputs, so that every block starts with the same belief in its effect.

@@ -6,7 +6,7 @@ from paintrace.errors import InputError
 from paintrace.files.table_cells import as_number
 from paintrace.recordings.readers.names import last_numbers, unix_unit
 from paintrace.recordings.readers.roles import Role, question
-from paintrace.recordings.readers.table import Table, plain_name
+from paintrace.recordings.readers.table import TrackerTable, plain_name
 from paintrace.recordings.readers.timecodes import Timecodes, clock_seconds
 from paintrace.recordings.readers.track import Request
 
@@ -16,7 +16,7 @@ _UNQUALIFIED = ("time", "timestamp", "timestampms", "timems", "t")  # unlike `fr
 
 
 def row_times(
-    table: Table, roles: dict[int, Role], numbers: np.ndarray | None, request: Request, notes: list[str]
+    table: TrackerTable, roles: dict[int, Role], numbers: np.ndarray | None, request: Request, notes: list[str]
 ) -> np.ndarray | None:
     """Seconds, from the columns of times in `roles`. `numbers` are the rows' frames, if those are known."""
     clocks: dict[int, np.ndarray] = {}
@@ -54,7 +54,7 @@ def agree(first: np.ndarray, second: np.ndarray) -> bool:
     return bool(np.ptp(difference) <= rounding + 0.02 * (np.nanmax(first) - np.nanmin(first)))
 
 
-def times_as_written(table: Table, column: int) -> np.ndarray | None:
+def times_as_written(table: TrackerTable, column: int) -> np.ndarray | None:
     """A column's numbers or clock times, or None if it holds other text."""
     values = table.column_if_numbers(column)
     if values is not None:
@@ -73,7 +73,9 @@ def timecode_rate(timecodes: Timecodes, request: Request) -> float | None:
     return rate
 
 
-def _seconds(table: Table, column: int, role: Role, numbers: np.ndarray | None, request: Request) -> np.ndarray | None:
+def _seconds(
+    table: TrackerTable, column: int, role: Role, numbers: np.ndarray | None, request: Request
+) -> np.ndarray | None:
     values = table.column_if_numbers(column)
     if values is None:
         return _text_seconds(table, column, role, request)
@@ -98,7 +100,7 @@ def _seconds(table: Table, column: int, role: Role, numbers: np.ndarray | None, 
     return seconds
 
 
-def _text_seconds(table: Table, column: int, role: Role, request: Request) -> np.ndarray | None:
+def _text_seconds(table: TrackerTable, column: int, role: Role, request: Request) -> np.ndarray | None:
     texts, indices = table.levels(column)
     if len(texts) == 1:  # such as the date, or the name of a visit
         return None

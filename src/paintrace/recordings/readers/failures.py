@@ -7,7 +7,7 @@ import numpy as np
 from paintrace.files.table_cells import as_flag, is_missing
 from paintrace.recordings.readers.header import Header
 from paintrace.recordings.readers.roles import Role, guess_role, question
-from paintrace.recordings.readers.table import Table, plain_name
+from paintrace.recordings.readers.table import TrackerTable, plain_name
 from paintrace.recordings.readers.track import Request
 
 _HIGHEST_CONFIDENCE = 1.5  # OpenPose's overshoot 1
@@ -72,7 +72,7 @@ def _unconfident(header: Header, column: int, request: Request, rows: slice | np
     return request.unconfident(as_shares(values), header.dialect.min_confidence)
 
 
-def _flagged(table: Table, column: int, role: Role, rows: slice | np.ndarray) -> Failure | None:
+def _flagged(table: TrackerTable, column: int, role: Role, rows: slice | np.ndarray) -> Failure | None:
     label = table.label(column)
     values = table.column_if_numbers(column)
     if values is None:
@@ -92,7 +92,7 @@ def _flagged(table: Table, column: int, role: Role, rows: slice | np.ndarray) ->
     return f"{label} is set", np.nan_to_num(values) != 0
 
 
-def _flagged_in_words(table: Table, column: int, role: Role) -> Failure | None:
+def _flagged_in_words(table: TrackerTable, column: int, role: Role) -> Failure | None:
     """Cells such as `ok` and `lost` say themselves which way the flag goes."""
     texts, indices = table.levels(column)
     if not role.sure and (len(texts) == 1 or not any(map(_is_about_tracking, texts))):

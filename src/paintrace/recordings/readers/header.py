@@ -8,7 +8,7 @@ from paintrace.files.table_cells import as_number
 from paintrace.recordings.readers.columns import LEAST_SERIES, sort_columns
 from paintrace.recordings.readers.names import FILE_NAMES
 from paintrace.recordings.readers.roles import Kind, Role, as_role, given_roles, guess_role
-from paintrace.recordings.readers.table import Table
+from paintrace.recordings.readers.table import TrackerTable
 from paintrace.recordings.readers.track import MIN_CONFIDENCE, Request
 
 
@@ -25,7 +25,7 @@ class Dialect:
 class Header:
     """A table's measurements, and the roles of its other columns."""
 
-    def __init__(self, table: Table, request: Request, dialect: Dialect) -> None:
+    def __init__(self, table: TrackerTable, request: Request, dialect: Dialect) -> None:
         given = request.reading.column_roles
         self.table, self.dialect = table, dialect
         self.roles = given_roles(table.header, given)

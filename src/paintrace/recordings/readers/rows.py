@@ -11,7 +11,7 @@ from paintrace.recordings.readers.header import Header
 from paintrace.recordings.readers.names import clock_unit, doubt_about, last_numbers
 from paintrace.recordings.readers.roles import question
 from paintrace.recordings.readers.suspects import check_suspects
-from paintrace.recordings.readers.table import Table, plain_name
+from paintrace.recordings.readers.table import TrackerTable, plain_name
 from paintrace.recordings.readers.timing import is_camera_clock
 from paintrace.recordings.readers.track import Request, Track
 
@@ -88,7 +88,7 @@ def _frames(header: Header) -> np.ndarray | None:
     return found[first]
 
 
-def numbers_or_names(table: Table, column: int) -> np.ndarray:
+def numbers_or_names(table: TrackerTable, column: int) -> np.ndarray:
     """A column that numbers frames or points may hold names instead, such as frame_007.png."""
     if (numbers := table.column_if_numbers(column)) is not None:
         return numbers
@@ -99,7 +99,7 @@ def numbers_or_names(table: Table, column: int) -> np.ndarray:
     return named[indices]
 
 
-def _frame_column(table: Table, column: int) -> np.ndarray:
+def _frame_column(table: TrackerTable, column: int) -> np.ndarray:
     numbers = numbers_or_names(table, column)
     wrong = ~(np.abs(numbers) < 1e15) | (numbers != np.round(numbers))
     if wrong.any():

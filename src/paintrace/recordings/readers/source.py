@@ -16,7 +16,7 @@ from pathlib import Path
 from paintrace.errors import InputError
 from paintrace.files.folders import files_inside, is_clutter
 from paintrace.recordings.readers import gpg, limits
-from paintrace.recordings.readers.table import Table
+from paintrace.recordings.readers.table import TrackerTable
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".txt")
 _SMALL_FILE_BYTES = 2**16
@@ -131,8 +131,8 @@ class Source:
         return self.is_file and self.name.endswith(TABLE_SUFFIXES)
 
     @cached_property
-    def table(self) -> Table:
-        return Table(self.read(self.name))
+    def table(self) -> TrackerTable:
+        return TrackerTable(self.read(self.name))
 
     def _content(self, most_bytes: int) -> bytes:
         limits.check_bytes(self._file.stat().st_size, most_bytes, "the file")

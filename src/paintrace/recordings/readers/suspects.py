@@ -8,7 +8,7 @@ from paintrace.files.table_cells import as_number
 from paintrace.recordings.readers.clocks import agree, are_durations, times_as_written
 from paintrace.recordings.readers.names import unix_unit
 from paintrace.recordings.readers.roles import PER_SECOND, Role, question
-from paintrace.recordings.readers.table import Table
+from paintrace.recordings.readers.table import TrackerTable
 from paintrace.recordings.readers.timecodes import clock_seconds
 
 _FIRST_ROWS = 8
@@ -17,7 +17,7 @@ _CAMERA_PERIODS = (1 / 250, 1 / 4)
 
 
 def check_suspects(
-    table: Table,
+    table: TrackerTable,
     columns: Sequence[int],
     roles: dict[int, Role],
     numbers: np.ndarray,

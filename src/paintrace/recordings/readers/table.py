@@ -16,7 +16,7 @@ from paintrace.recordings.readers.table_rows import QUOTED_COMMA, Rows, checked_
 _POINT_IN_A_CELL = re.compile(r"[(\[]\s*[-+.\de]+[\s,;]+[-+.\de]+")
 
 
-class Table:
+class TrackerTable:
     """A header, if there is one, and the rows under it. The rows are not looked at until they are asked for."""
 
     def __init__(self, content: bytes) -> None:

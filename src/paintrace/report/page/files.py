@@ -26,7 +26,7 @@ PACKAGES = ("snakemake", "numpy", "scipy", "scikit-learn", "numba", "pandas", "m
 MOST_CHECKSUMS = 200
 
 
-class Picture(NamedTuple):
+class EmbeddedFigure(NamedTuple):
     """A figure's PNG, as the page holds it."""
 
     title: str
@@ -64,9 +64,9 @@ def write_report(
     write_text(references, "\n".join(work.bibtex for work in methods.references))
 
 
-def _sections(results: Results, figures: dict[str, Path]) -> dict[str, list[tuple[Item, Table | Picture]]]:
+def _sections(results: Results, figures: dict[str, Path]) -> dict[str, list[tuple[Item, Table | EmbeddedFigure]]]:
     """Those that hold anything, by their headings."""
-    sections: dict[str, list[tuple[Item, Table | Picture]]] = {heading: [] for heading in SECTIONS}
+    sections: dict[str, list[tuple[Item, Table | EmbeddedFigure]]] = {heading: [] for heading in SECTIONS}
     for item in items_of(results.study, results.two_valued):
         shown = sections.setdefault(item.section, [])
         if item.kind == "figure" and item.name in figures:
@@ -78,10 +78,12 @@ def _sections(results: Results, figures: dict[str, Path]) -> dict[str, list[tupl
     return {heading: shown for heading, shown in sections.items() if shown}
 
 
-def _picture(path: Path) -> Picture:
+def _picture(path: Path) -> EmbeddedFigure:
     with Image.open(path, formats=["PNG"]) as image:
         title, caption = image.info["Title"], image.info["Description"]
-    return Picture(title.removeprefix(f"{SIMULATED} data. "), caption, base64.b64encode(path.read_bytes()).decode())
+    return EmbeddedFigure(
+        title.removeprefix(f"{SIMULATED} data. "), caption, base64.b64encode(path.read_bytes()).decode()
+    )
 
 
 def _provenance(job: ReportJob, results: Results) -> dict[str, Any]:

@@ -16,7 +16,7 @@ from paintrace.recordings.readers.faces import one_face_a_frame
 from paintrace.recordings.readers.header import Dialect, Header
 from paintrace.recordings.readers.roles import Role
 from paintrace.recordings.readers.source import Source
-from paintrace.recordings.readers.table import Table
+from paintrace.recordings.readers.table import TrackerTable
 from paintrace.recordings.readers.timecodes import APP_RATE, Timecodes
 from paintrace.recordings.readers.track import Format, Request, Track
 from paintrace.recordings.readers.wide import read_rows
@@ -53,7 +53,7 @@ def best_copy(names: Sequence[str]) -> str:
     return min(names, key=rank)
 
 
-def _is_take(table: Table) -> bool:
+def _is_take(table: TrackerTable) -> bool:
     return table.has("timecode") and bool(sort_columns(table.header).blendshapes)
 
 
@@ -66,7 +66,7 @@ def _holds_take(source: Source) -> bool:
     if len({_COPY.sub("", file) for file in files}) != 1:
         return False
     content = source.read(best_copy(files))
-    return b"timecode" in content[:1000].lower() and _is_take(Table(content))
+    return b"timecode" in content[:1000].lower() and _is_take(TrackerTable(content))
 
 
 def _read_file(source: Source, request: Request) -> Track:
@@ -75,10 +75,10 @@ def _read_file(source: Source, request: Request) -> Track:
 
 def _read_take(source: Source, request: Request) -> Track:
     takes = [source.read(file, limits.MOST_FRAME_FILE_BYTES) for file in source.files("take.json")]
-    return _read(Table(source.read(best_copy(_tables_inside(source)))), takes, request)
+    return _read(TrackerTable(source.read(best_copy(_tables_inside(source)))), takes, request)
 
 
-def _read(table: Table, takes: list[bytes], request: Request) -> Track:
+def _read(table: TrackerTable, takes: list[bytes], request: Request) -> Track:
     header = Header(table, request, _DIALECT)
     track = read_rows(header, request)
     column = table.find("timecode")

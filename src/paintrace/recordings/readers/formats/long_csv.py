@@ -12,7 +12,7 @@ from paintrace.recordings.readers.header import Dialect, Header
 from paintrace.recordings.readers.roles import Role
 from paintrace.recordings.readers.rows import numbers_or_names, row_track
 from paintrace.recordings.readers.source import Source
-from paintrace.recordings.readers.table import Table, plain_name
+from paintrace.recordings.readers.table import TrackerTable, plain_name
 from paintrace.recordings.readers.track import Format, Request, Track
 
 _LANDMARK_NAMES = (
@@ -30,7 +30,7 @@ _SCORE_NAMES = ("score", "value", "weight")
 _UNGROUPED = "has a row per point, but no column that groups them into frames. Add `frame`."
 
 
-def _axes(table: Table) -> list[int]:
+def _axes(table: TrackerTable) -> list[int]:
     """The columns of x, y and perhaps z; or none."""
     for name in _AXIS_NAMES:
         if table.has(name.format("x"), name.format("y")):
@@ -71,7 +71,7 @@ def _read(source: Source, request: Request) -> Track:
     return one_face_a_frame(track, False, lambda: points)
 
 
-def _read_blendshapes(table: Table, request: Request) -> Track:
+def _read_blendshapes(table: TrackerTable, request: Request) -> Track:
     name, score = table.find(*_BLENDSHAPE_NAMES), table.find(*_SCORE_NAMES)
     assert name is not None and score is not None
     header = _header(table, request, dict.fromkeys((*_BLENDSHAPE_NAMES, *_SCORE_NAMES, "index"), Role("ignore")))
@@ -82,7 +82,7 @@ def _read_blendshapes(table: Table, request: Request) -> Track:
     return one_face_a_frame(track, False, lambda: None)
 
 
-def _header(table: Table, request: Request, roles: dict[str, Role]) -> Header:
+def _header(table: TrackerTable, request: Request, roles: dict[str, Role]) -> Header:
     header = Header(table, request, Dialect(roles=roles))
     if not header.of("frame", "time", "image"):  # known before millions of rows are parsed
         others = ", ".join(map(table.label, header.unexplained[:10]))
@@ -90,7 +90,7 @@ def _header(table: Table, request: Request, roles: dict[str, Role]) -> Header:
     return header
 
 
-def _rows_of_the_face(table: Table) -> np.ndarray | None:
+def _rows_of_the_face(table: TrackerTable) -> np.ndarray | None:
     """Where a column also names the body and hands, as for MediaPipe Holistic, which rows are the face's."""
     for column in map(table.find, _PART_NAMES):
         if column is not None:
@@ -124,7 +124,7 @@ def _entries(header: Header, request: Request, counted: np.ndarray | None) -> tu
     return track, entries
 
 
-def _slots(table: Table, column: int, of_face: np.ndarray | None) -> np.ndarray:
+def _slots(table: TrackerTable, column: int, of_face: np.ndarray | None) -> np.ndarray:
     """The place of each row's point in its frame, or -1 if it has none."""
     landmarks, label = numbers_or_names(table, column), table.label(column)
     named = np.isfinite(landmarks)

@@ -6,7 +6,7 @@ from paintrace.recordings.readers.faces import one_face_a_frame
 from paintrace.recordings.readers.header import Dialect, Header
 from paintrace.recordings.readers.roles import Role
 from paintrace.recordings.readers.source import Source
-from paintrace.recordings.readers.table import Table, plain_name
+from paintrace.recordings.readers.table import TrackerTable, plain_name
 from paintrace.recordings.readers.track import Format, Request, Track
 from paintrace.recordings.readers.wide import points_in_picture, read_rows
 
@@ -20,7 +20,7 @@ _FIRST_COLUMNS = (
 )
 
 
-def is_openface(table: Table) -> bool:
+def is_openface(table: TrackerTable) -> bool:
     """`confidence` and x_0 alone prove nothing, since other tools use those names too."""
     if table.find("x68", "lmmp0x", "eyeblinkleft") is not None:
         return False  # another tracker's measurements, to which some of OpenFace's were added
@@ -31,7 +31,7 @@ def is_openface(table: Table) -> bool:
     return has_its_points and any(first[: len(names)] == names for names in _FIRST_COLUMNS)
 
 
-def read_table(table: Table, request: Request) -> Track:
+def read_table(table: TrackerTable, request: Request) -> Track:
     header = Header(table, request, _DIALECT)
     track = read_rows(header, request)
     if not header.of("frame", "time", "image") and header.of("face"):

@@ -6,7 +6,7 @@ from paintrace.recordings.readers import limits
 from paintrace.recordings.readers.formats import openface
 from paintrace.recordings.readers.frame_files import in_frame_order, recordings_among
 from paintrace.recordings.readers.source import Source
-from paintrace.recordings.readers.table import Table
+from paintrace.recordings.readers.table import TrackerTable
 from paintrace.recordings.readers.track import Format, Request, Track
 
 _ENDING = ".csv"
@@ -36,7 +36,7 @@ def _read(source: Source, request: Request) -> Track:
             raise InputError(f"{file} has other columns than {frames.files[0]}. Give each recording its own folder.")
         # A row that is cut off leaves a gap, like an image in which no face was found.
         lines += [f"{place},{row}" for row in body.split("\n") if row.count(",") == header.count(",")]
-    track = openface.read_table(Table("\n".join([f"frame,{header}", *lines, ""]).encode()), request)
+    track = openface.read_table(TrackerTable("\n".join([f"frame,{header}", *lines, ""]).encode()), request)
     places = track.numbers + int(lines[0].partition(",")[0])
     track.numbers = frames.numbers[places] - frames.numbers[0]
     track.times = None if frames.times is None else frames.times[places]

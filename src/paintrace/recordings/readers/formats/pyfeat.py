@@ -9,7 +9,7 @@ from paintrace.recordings.readers.header import Dialect, Header
 from paintrace.recordings.readers.names import last_numbers
 from paintrace.recordings.readers.roles import Role
 from paintrace.recordings.readers.source import Source
-from paintrace.recordings.readers.table import Table
+from paintrace.recordings.readers.table import TrackerTable
 from paintrace.recordings.readers.timecodes import clock_seconds
 from paintrace.recordings.readers.timing import DEFAULT_FPS
 from paintrace.recordings.readers.track import TABLE_FEATURES, Format, Request, Track
@@ -38,7 +38,7 @@ def _read(source: Source, request: Request) -> Track:
     return one_face_a_frame(track, dialect.several_faces, lambda: points_in_picture(header))
 
 
-def _is_of_numbered_images(table: Table) -> bool:
+def _is_of_numbered_images(table: TrackerTable) -> bool:
     column = table.find("input")
     names = [] if column is None else table.levels(column)[0]
     if len(names) < 2:
@@ -48,7 +48,7 @@ def _is_of_numbered_images(table: Table) -> bool:
     return last_numbers(names) is not None
 
 
-def _with_depth_in_pixels(points: np.ndarray, table: Table, request: Request) -> np.ndarray:
+def _with_depth_in_pixels(points: np.ndarray, table: TrackerTable, request: Request) -> np.ndarray:
     """The mesh is found in a crop around the face, and its depth is left as a share of that crop."""
     box = [column for column in map(table.find, ("facerectwidth", "facerectheight")) if column is not None]
     is_settled_by_user = request.reading.image_size is not None and not table.has("framewidth")
@@ -61,7 +61,7 @@ def _with_depth_in_pixels(points: np.ndarray, table: Table, request: Request) ->
     return np.concatenate([points[..., :2], depth], axis=2)
 
 
-def _video_rate(table: Table, request: Request, notes: list[str]) -> float | None:
+def _video_rate(table: TrackerTable, request: Request, notes: list[str]) -> float | None:
     """`approx_time` is the frame number over the rate, rounded down to seconds, so each row bounds the rate."""
     time, frame = table.find("approxtime"), table.find("frame")
     if time is None or frame is None:

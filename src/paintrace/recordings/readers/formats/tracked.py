@@ -12,7 +12,7 @@ from paintrace.recordings.readers import limits
 from paintrace.recordings.readers.source import Source
 from paintrace.recordings.readers.track import Format, Request, Track
 from paintrace.video.kinds import LANDMARK_SUFFIX
-from paintrace.video.landmark_file import POINTS, VERSION, Header, Landmarks
+from paintrace.video.landmark_file import POINTS, VERSION, LandmarkHeader, Landmarks
 
 _NOT_ONE = "is not a landmark file from `paintrace track`, or is cut off. Track the video again."
 
@@ -44,7 +44,7 @@ def _load(source: Source) -> Landmarks:
         unpacked = sum(entry.file_size for entry in ZipFile(content).filelist)
         limits.check_bytes(unpacked, limits.MOST_FILE_BYTES, "the unpacked file")
         with np.lib.npyio.NpzFile(content) as arrays:
-            header = msgspec.json.decode(bytes(arrays["header"]), type=Header)
+            header = msgspec.json.decode(bytes(arrays["header"]), type=LandmarkHeader)
             if header.version > VERSION:
                 raise InputError("comes from a newer paintrace. Upgrade, or track the video again.")
             if header.problem:

@@ -2,7 +2,7 @@
 
 from paintrace.errors import InputError
 from paintrace.recordings.readers.source import Source
-from paintrace.recordings.readers.table import Table
+from paintrace.recordings.readers.table import TrackerTable
 
 _TRACK_AGAIN = "Track the video with paintrace, or with another supported tracker."
 
@@ -12,7 +12,7 @@ def refuse_unsupported(source: Source) -> None:
         raise InputError(reason)
 
 
-def _reason(table: Table) -> str | None:
+def _reason(table: TrackerTable) -> str | None:
     if table.has("landmark0x", "point3d0x"):
         return f"is from OpenSeeFace, which is not supported: its mouth has other points than iBUG's. {_TRACK_AGAIN}"
     if table.find("au4evidence", "nosetipx", "numberoffaces") is not None and table.find("frameno") is not None:

@@ -13,14 +13,14 @@ from paintrace.recordings.readers.header import Dialect, Header
 from paintrace.recordings.readers.jumps import check_jumps
 from paintrace.recordings.readers.names import clock_unit, doubt_about, last_numbers
 from paintrace.recordings.readers.source import Source
-from paintrace.recordings.readers.table import Table
+from paintrace.recordings.readers.table import TrackerTable
 from paintrace.recordings.readers.track import TABLE_FEATURES, Format, Request, Track
 from paintrace.recordings.readers.wide import points_in_picture, read_rows
 
 _LEAST_UNNAMED = 4
 
 
-def _unnamed_columns(table: Table) -> list[int]:
+def _unnamed_columns(table: TrackerTable) -> list[int]:
     """Without a header, one column more than the points need must be the first."""
     if table.header:
         return sort_columns(table.header).numbered
@@ -28,7 +28,7 @@ def _unnamed_columns(table: Table) -> list[int]:
     return list(range(1 if has_extra else 0, table.width))
 
 
-def _number_by_first_column(track: Track, table: Table) -> None:
+def _number_by_first_column(track: Track, table: TrackerTable) -> None:
     """That extra column holds frame numbers, or the names of images."""
     texts, _ = table.levels(0)
     if any(re.search("[A-Za-z]{2}", text) for text in texts):
