@@ -31,7 +31,7 @@ class FrameNetwork(Learner, frozen=True, kw_only=True):
         return tuple(self.settings.extra_labels)
 
     def seconds(self, recordings: int) -> float:
-        each_frame = 3e-5 if self.features == "mesh" else 4e-6
+        each_frame = 5e-5 if self.features == "mesh" else 6e-6
         return self.settings.epochs * self.settings.frames_per_epoch * each_frame
 
     def megabytes(self, recordings: int, frames: float) -> float:
