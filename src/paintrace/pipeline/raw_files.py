@@ -1,21 +1,25 @@
 """Know raw files by their content, so that moving, copying or touching them changes nothing."""
 
 import hashlib
+import marshal
 import os
 import stat
 import time
 from collections.abc import Sequence
-from itertools import islice
+from pathlib import Path
 from typing import NamedTuple
 
+from paintrace.files.folders import files_inside
 from paintrace.files.memo import Memo
 from paintrace.files.progress import progress
 from paintrace.pipeline.plan import digest
 from paintrace.recordings.readers.limits import MOST_FILES, MOST_ZIP_BYTES
-from paintrace.recordings.sample import Sample, files_under, side_files
+from paintrace.recordings.sample import Sample, side_files
 from paintrace.video.kinds import VIDEO_SUFFIXES
 
 _CHUNK_BYTES = 1 << 18
+_COARSE_TICK, _FINE_TICK = 2 * 10**9, 2 * 10**7  # nanoseconds, on disks whose times are whole seconds and on others
+_MARSHAL_VERSION = 2  # the last whose bytes depend on the values alone
 
 
 class Fingerprint(NamedTuple):
@@ -25,10 +29,7 @@ class Fingerprint(NamedTuple):
     size: int  # in bytes
 
 
-class _File(NamedTuple):
-    path: str
-    name: str  # within its source
-    status: os.stat_result
+_Files = dict[str, os.stat_result]  # by name within a source, which is "" for the source itself
 
 
 class RawFiles:
@@ -39,11 +40,11 @@ class RawFiles:
         self._memo = Memo(f"checksums-{digest(data_set)}", Fingerprint)
 
     def fingerprint(self, sources: Sequence[str]) -> Fingerprint:
-        files = [file for source in sources for file in _regular_files(source)]
-        if any(map(_may_change_unseen, files)):
-            return _fingerprint(files)
-        states = "".join(f"{path}\0{s.st_size} {s.st_mtime_ns} {s.st_ctime_ns} {s.st_ino}\0" for path, _, s in files)
-        return self._memo.answer(_sha256("\0".join(sources)), _sha256(states), lambda: _fingerprint(files))
+        found = [_regular_files(source) for source in sources]
+        if any(map(_may_change_unseen, found)):
+            return _fingerprint(sources, found)
+        states = digest([_state(files) for files in found])
+        return self._memo.answer(_sha256("\0".join(sources)), states, lambda: _fingerprint(sources, found))
 
     def fingerprints(self, samples: Sequence[Sample]) -> dict[str, Fingerprint]:
         """By sequence."""
@@ -65,26 +66,51 @@ def _sha256(text: str) -> str:
     return hashlib.sha256(os.fsencode(text)).hexdigest()
 
 
-def _regular_files(source: str) -> list[_File]:
-    files = []
-    for path in islice(files_under(source), MOST_FILES + 1):  # readers refuse more
+def _regular_files(source: str) -> _Files:
+    """The source itself, or the files in that folder, in order of name and without hidden ones."""
+    if not Path(source).is_dir():
+        status = _statuses([source]).get(source)
+        return {} if status is None else {"": status}
+    names = sorted(files_inside(source))[: MOST_FILES + 1]  # readers refuse more
+    folder = os.open(source, os.O_RDONLY)  # so that its path is not looked up again for each file
+    try:
+        return _statuses(names, folder)
+    finally:
+        os.close(folder)
+
+
+def _statuses(names: list[str], folder: int | None = None) -> _Files:
+    files = {}
+    for name in names:
         try:
-            status = os.stat(path)  # noqa: PTH116  # pathlib is too slow for a million files
+            status = os.stat(name, dir_fd=folder)
         except OSError:  # a broken link; the reader will say so if it matters
             continue
         if stat.S_ISREG(status.st_mode):
-            files.append(_File(path, path[len(source) :], status))
+            files[name] = status
     return files
 
 
-def _may_change_unseen(file: _File) -> bool:
+def _state(files: _Files) -> str:
+    """A digest of the files' names, sizes, times and places on the disk."""
+    numbers = [(status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino) for status in files.values()]
+    packed = marshal.dumps(numbers, _MARSHAL_VERSION)  # far quicker than writing the numbers out as text
+    return _sha256("\0".join(files)) + hashlib.sha256(packed).hexdigest()
+
+
+def _may_change_unseen(files: _Files) -> bool:
     """A second edit within one tick of the disk's clock would leave the times as they are."""
-    changed = file.status.st_ctime_ns
-    tick = 2 * 10**9 if changed % 10**9 == 0 else 2 * 10**7
-    return abs(time.time_ns() - changed) < tick
+    now = time.time_ns()
+    recent = [status.st_ctime_ns for status in files.values() if abs(now - status.st_ctime_ns) < _COARSE_TICK]
+    return any(changed % 10**9 == 0 or abs(now - changed) < _FINE_TICK for changed in recent)
 
 
-def _fingerprint(files: list[_File]) -> Fingerprint:
+def _fingerprint(sources: Sequence[str], found: list[_Files]) -> Fingerprint:
+    files = [
+        (f"{source}/{name}" if name else source, name, status)
+        for source, of_source in zip(sources, found, strict=True)
+        for name, status in of_source.items()
+    ]
     content, layout = hashlib.sha256(), []
     for path, name, status in files:
         layout.append(f"{name}\0{status.st_size}\0")
@@ -96,5 +122,5 @@ def _fingerprint(files: list[_File]) -> Fingerprint:
                     content.update(chunk)
         except OSError as error:  # the reader will say so, unless it has no need of this file
             layout.append(f"{error.errno} {status.st_ctime_ns}\0")
-    size = sum(file.status.st_size for file in files)
+    size = sum(status.st_size for _, _, status in files)
     return Fingerprint(content.hexdigest(), _sha256("".join(layout)), len(files), size)

@@ -71,7 +71,7 @@ def _add_subject(
 ) -> tuple[str, ReadSubject]:
     name, sequences = subject.samples[0].subject, [sample.sequence for sample in subject.samples]
     contents = [fingerprints[sequence] for sequence in sequences]
-    tracked = tracking.add(subject)
+    tracked = tracking.add(subject, contents)
     placeless = [replace(each, sources=tuple(Path(path).name for path in each.sources)) for each in tracked.samples]
     stage = "read_encrypted" if any(sample.encrypted for sample in subject.samples) else "read"
     needs = Needs(megabytes=500) if tracked.marks else _reading_needs(contents)

@@ -1,6 +1,6 @@
 """The tracking jobs. Each clip's landmarks are a file of their own, which a killed job does not lose."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -13,7 +13,7 @@ from paintrace.evaluation.intake import Subject
 from paintrace.files.memo import Memo
 from paintrace.pipeline.plan import Needs, digest
 from paintrace.pipeline.planner import Planner, label_of
-from paintrace.pipeline.raw_files import RawFiles
+from paintrace.pipeline.raw_files import Fingerprint, RawFiles
 from paintrace.pipeline.stages import SHARED
 from paintrace.recordings.sample import Sample
 from paintrace.study.data import Features, Reading
@@ -49,12 +49,12 @@ class TrackJobs:
         self._efforts = Memo(f"videos-{digest(study.dataset.path)}", Effort)
         self._choices = Memo(f"choices-{digest(study.dataset.path)}", str)
 
-    def add(self, subject: Subject) -> Tracked:
+    def add(self, subject: Subject, contents: Sequence[Fingerprint]) -> Tracked:
         """Only what is needed is tracked: a sheet may name a video beside the landmarks that were made from it."""
         clips: dict[str, PlannedClip] = {}
         tracked = []
-        for sample in subject.samples:
-            if video := self._needed_video(sample, subject.reading):
+        for sample, content in zip(subject.samples, contents, strict=True):
+            if video := self._needed_video(sample, content, subject.reading):
                 clip = self._clip(video, sample, subject)
                 clips[clip.landmarks] = clip
                 self._planner.guessed_lengths[sample.sequence] = max(clip.effort.frames, 1)
@@ -69,11 +69,11 @@ class TrackJobs:
         self._efforts.save()
         self._choices.save()
 
-    def _needed_video(self, sample: Sample, reading: Reading) -> str | None:
+    def _needed_video(self, sample: Sample, content: Fingerprint, reading: Reading) -> str | None:
         """Telling it may take reading the other sources, so the answer is remembered."""
-        if not any(map(is_video, sample.sources)):
+        has_folder = content.files > len(sample.sources)  # slow to list, so its answer is remembered too
+        if not has_folder and not any(map(is_video, sample.sources)):
             return None
-        content = self._raw_files.fingerprint(sample.sources)
         state = digest(content, reading, self._planner.code_digest("read", frozenset()))
         for features in self._features:
             choose = partial(_video_to_track, sample, features, reading)
@@ -109,6 +109,8 @@ class TrackJobs:
 
 def _video_to_track(sample: Sample, features: Features, reading: Reading) -> str:
     """Or an empty text. The readers are imported only now, since most runs know the answer."""
+    if not any(map(is_video, sample.sources)):
+        return ""
     from paintrace.recordings.readers import video_to_track
 
     return video_to_track(sample, features, reading) or ""

@@ -1,11 +1,8 @@
 """The rows of a data set. Labels travel apart from them, so that no reading job can see one."""
 
-from collections.abc import Iterator
 from pathlib import Path
 
 from msgspec import Struct
-
-from paintrace.files.folders import files_inside
 
 TRIM_ENDING = "clip.json"
 
@@ -38,11 +35,3 @@ def side_files(source: str) -> list[str]:
 
 def _unpacked(path: str) -> str:
     return path.lower().removesuffix(".gpg").removesuffix(".gz")
-
-
-def files_under(source: str) -> Iterator[str]:
-    """The source itself, or the files in that folder, in order of name and without hidden ones."""
-    if Path(source).is_dir():
-        yield from (f"{source}/{name}" for name in sorted(files_inside(source)))
-    else:
-        yield source
